@@ -11,13 +11,40 @@ target: RV
 
 discretize: {method: hartemink, states: 4, initial_states: 8}
 iss: 1 # the imaginary sample size of the BDeu log-loss
-refit_folds: 2 # folds per k on which pgmpy is timed
+refit_folds: 2 # folds per k on which pgmpy checks our losses
 
 # Beyond the paper: many data sets, each with its model's true error.
-replicates: 200 # data sets for each variant and sample size
+replicates: 100 # data sets for each variant and sample size
 batch_size: 100 # replicates in one job; it changes no result
-fresh_cases: 1000000 # for each variant: the sample on which true errors are measured
+fresh_cases: 250000 # the largest sample on which true errors are measured
 boosted_data_sets: 30 # for the target boosted_trees
+
+# Any discrete network as the truth. Yours would be {name: mine, file: lake.dne, target: bloom}.
+networks:
+  - name: random
+    random: # each network draws from these ranges
+      count: 102
+      nodes: [5, 50]
+      parents: [1, 4] # the most of any node
+      states: [2, 4] # likewise
+      concentration: [0.2, 5] # of each table's rows: the less, the stronger the dependence
+      rarest: [0.03, 0.5] # the share of the target's rarest state
+      places: [root, middle, leaf] # of the target
+    sample_sizes: [50, 200, 1000]
+    replicates: 50 # data sets for each network and sample size
+    structures: [fixed, hc, tan]
+    search_replicates: 12 # of those, the ones on which the structure is learned too
+    search_repeats: 3
+    evidence: all
+    estimator: bayes
+    stratify: false
+    missing: 0
+
+# Experiments on kfoldbn's own defaults. With 0, one is left out.
+checks:
+  intervals: 300 # data sets for each setting
+  prior: 10 # networks for each setting
+  em: 200 # networks
 
 # Each arc into the target has the rank correlation `into_target`. The other arcs share one, solved
 # so that the determinant of the rank correlation matrix is D. Figures 2 and 7 to 9 show the example.

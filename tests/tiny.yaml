@@ -1,4 +1,4 @@
-# A whole study in seconds: snakemake --cores 2 --configfile tests/tiny.yaml
+# A whole study in a minute: snakemake --cores 2 --configfile tests/tiny.yaml
 # It shares no name with the paper's, and k = 40 suits only one of its sample sizes.
 output: results/tiny
 repeats: 10
@@ -8,6 +8,13 @@ replicates: 6
 batch_size: 4
 fresh_cases: 20000
 boosted_data_sets: 2
+
+networks:
+  - name: few
+    random: {count: 3, nodes: [4, 8]}
+    search_replicates: 3
+    search_repeats: 2
+checks: {intervals: 2, prior: 1, em: 2}
 
 network: "[rain][soil|rain][slope][flood|soil:slope]"
 target: flood

@@ -87,10 +87,11 @@ def test_a_deleted_key_does_not_come_back(tiny):
 
 
 def test_a_valid_config_leaves_the_default_nothing_to_add():
-    """Snakemake merges the two after all in a cluster's jobs, so no default may be optional."""
+    """Snakemake merges the two after all in a cluster's jobs, so no default may be optional;
+    but for those that only add jobs of their own."""
     config = read(ROOT / "config.yaml")
     for section in [config, *(value for value in config.values() if isinstance(value, dict))]:
-        for key in list(section):
+        for key in section.keys() - {"networks", "checks"}:
             value = section.pop(key)
             with pytest.raises(InputError, match=f"{key}: This key is missing"):
                 load_study(config)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,16 @@ from kfoldbn.simulate.copula import draw_scores
 from kfoldbn.simulate.margins import apply_margins, exact_cov
 from kfoldbn.study.config import load_study
 from kfoldbn.study.variants import population_copula, population_margins
+
+MARSH = {"name": "a", "file": str(Path(__file__).with_name("marsh.bif")), "target": "bloom"}
+
+
+def marsh(**changes):
+    return {"networks": [MARSH | changes]}
+
+
+def family(**changes):
+    return {"networks": [{"name": "a", "random": {"count": 2} | changes}]}
 
 
 def variant(**changes):
@@ -53,6 +65,28 @@ def margins(**nodes):
         ({"replicates": 1}, "replicates", "greater than or equal to 2"),
         ({"batch_size": 0}, "batch_size", "greater than or equal to 1"),
         ({"output": "{x}"}, "output", "wildcard"),
+        ({"checks": {"em": 1}}, "checks.intervals", "missing"),
+        ({"networks": [{"name": "a"}]}, "networks[a]", "either a file"),
+        ({"networks": [MARSH, MARSH]}, "networks", "Keep one"),
+        (marsh(file="nowhere.bif"), "networks[a]", "nowhere.bif"),
+        (
+            marsh(file=str(Path(__file__).parents[2] / "examples/frogs.yaml"), target="frogs"),
+            "networks[a]",
+            "no probability table",
+        ),
+        (marsh(target="blom"), "networks[a]", "Did you mean 'bloom'"),
+        (marsh(target=None), "networks[a]", "Add the target"),
+        (marsh(evidence=["bloom"]), "networks[a]", "evidence for itself"),
+        (marsh(structure="hc"), "networks[0].structure", "Did you mean 'structures'"),
+        (marsh(structures=["hc", "pc"]), "networks[0].structures[1]", "'tan'"),
+        (marsh(sample_sizes=[50, 50]), "networks[a].sample_sizes", "Keep one"),
+        (marsh(estimator="mle", iss=1), "networks[a]", "iss is for"),
+        (marsh(iss=-1), "networks[0].iss", "greater than 0"),
+        (marsh(missing=10), "networks[0].missing", "0.9"),
+        (family(nodes=[5, 6, 7]), "networks[0].random.nodes", "two ends"),
+        (family(node=5), "networks[0].random.node", "Did you mean 'nodes'"),
+        (family(parents=20), "networks[a]", "fewer parents"),
+        (family(places="top"), "networks[0].random.places[0]", "'leaf'"),
     ],
 )
 def test_a_fault_names_its_key_and_the_fix(config, changes, key, fix):
@@ -86,3 +120,16 @@ def test_shipped_margins_meet_their_cov_and_keep_all_ranks(config, name, cov):
     scores = draw_scores(population_copula(population), 1, name, 5000)
     in_order = np.take_along_axis(apply_margins(scores, own), scores.argsort(0), 0)
     assert (np.diff(in_order, axis=0) > 0).all()
+
+
+def test_an_entry_follows_the_study_in_what_it_leaves_out(config):
+    plan = load_study(config | marsh()).plans["a"]
+    assert plan.folds[50] == {"2": 2, "5": 5, "10": 10, "20": 20, "n": 50}
+    assert list(plan.folds) == config["sample_sizes"]
+    assert plan.entry.search_replicates == plan.entry.replicates == config["replicates"]
+
+
+def test_a_config_from_before_the_networks_runs_what_it_did(config):
+    del config["networks"], config["checks"]
+    study = load_study(config)
+    assert not study.plans and not any(study.checks.model_dump().values())

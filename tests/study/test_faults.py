@@ -47,7 +47,7 @@ class Study:
         return {
             path.relative_to(self.folder): path.read_bytes()
             for path in self.folder.glob("results/**/*")
-            if path.is_file() and path.suffix != ".log" and path.stem != "cpu_time"
+            if path.is_file() and path.suffix != ".log" and "cpu_time" not in path.stem
         }
 
     def whole_results(self):

@@ -18,8 +18,10 @@ import yaml
 import kfoldbn
 
 pytestmark = pytest.mark.slow
-SUMMARIES = Counter(["tables", "figures", "paper_manifest", "paper"])
+SUMMARIES = Counter(["gather", "tables", "figures", "paper_manifest", "paper"])
 BEYOND = Counter(["summaries", "replicate_figures", "claims", "manifest", "all"])
+ON_NETWORKS = Counter(["network_summaries", "network_figures"])
+NO_EXTRAS = {"networks": [], "checks": {"intervals": 0, "prior": 0, "em": 0}}
 CELL = ["variant", "n", "k"]
 
 
@@ -144,7 +146,7 @@ def test_neither_the_cores_nor_the_batch_size_change_a_byte(finished, fresh):
 
 def test_adding_a_k_reruns_no_simulation_and_changes_no_number(finished, copy):
     copy.change(k_values=[3, *copy.config["k_values"]])
-    assert copy.jobs("paper") == SUMMARIES + Counter(cross_validate=2, refit=1)
+    assert copy.jobs("paper") == SUMMARIES + Counter(cross_validate=4, refit=1)
     copy.run()
     papers = ["classification_error", "log_loss", "confusion_matrices", "pgmpy_check"]
     for name in [*papers, "expected_error", "variance_split", "leak", "unseen", "ensembles"]:
@@ -155,15 +157,55 @@ def test_adding_a_k_reruns_no_simulation_and_changes_no_number(finished, copy):
 
 def test_adding_a_variant_runs_only_its_jobs_and_the_summaries(copy):
     copy.change(variants=[*copy.config["variants"], {"name": "new", "D": 0.3, "margins": "plain"}])
-    own = Counter(simulate=1, discretize=1, cross_validate=1)
+    own = Counter(simulate=2, cross_validate=2)
     assert copy.jobs("paper", "--dry-run") == SUMMARIES + own
     jobs = copy.jobs("--dry-run")
-    assert jobs["replicates"] == 2 and jobs["simulate"] == 1
+    assert jobs["replicates"] == 4 and jobs["simulate"] == 2 and not jobs["network_batch"]
+
+
+def test_adding_a_sample_size_runs_only_its_jobs_and_changes_no_number(finished, copy):
+    copy.change(sample_sizes=[30, 50, 120])
+    said = copy.run()
+    sizes = re.findall(r"wildcards:.* n=(\d+)", said)
+    assert sizes == ["50"] * (2 + 2 + 4 + 1)  # simulate, cross_validate, replicates, networks
+    for name in ("classification_error", "discretizers", "variant_k", "network_accuracy"):
+        table = copy.table(name)
+        assert (table["n"] == 50).any()
+        assert table[table["n"] != 50].reset_index(drop=True).equals(finished.table(name))
+
+
+def test_a_file_of_ones_own_is_run_alone_and_again_when_it_changes(fresh):
+    network = Path(shutil.copy(Path(__file__).with_name("marsh.bif"), fresh.path))
+    fresh.change(networks=[{"name": "1.0", "file": "marsh.bif", "target": "bloom"}])
+    assert not {"simulate", "replicates", "intervals"} & fresh.jobs("networks").keys()
+    table = fresh.table("network_accuracy")
+    assert set(table["structure"]) == {"fixed", "hc", "tan"} and set(table["repeats"]) == {1, 10}
+    assert set(table["k"]) == {"2", "5", "10", "40", "n"} and table["rmse"].notna().all()
+    assert len(list(fresh.results.glob("figures/networks_*_1.0.png"))) == 5
+    network.write_text(network.read_text().replace("0.6, 0.4", "0.5, 0.5"))
+    assert fresh.jobs("networks", "--dry-run")["network_batch"] == 2
+
+
+def test_another_network_gets_no_verdict_on_the_paper(finished):
+    for name in ("paper_claims", "cpu_time_claim", "paper_bands", "paper_error"):
+        assert finished.table(name).empty
+    assert not list(finished.results.glob("figures/table4*"))
+
+
+def test_a_root_target_and_cut_points_of_equal_width_run_through(fresh):
+    variants = [{"name": name, "D": 0.5, "margins": "plain"} for name in ("a_1", "a_2")]
+    fresh.change(target="rain", variants=variants, sample_sizes=[60], replicates=2, **NO_EXTRAS)
+    fresh.change(discretize={"method": "interval", "states": 3, "initial_states": 6})
+    fresh.run()
+    assert set(fresh.table("cv_accuracy")["variant"]) == {"a_1", "a_2"}
+    assert not [log for log in fresh.results.rglob("*.log") if "Warning" in log.read_text()]
+    done = fresh.call("networks")
+    assert done.returncode and "lists no networks" in done.stderr and "Traceback" not in done.stderr
 
 
 def test_more_replicates_run_only_the_new_batches(copy):
     copy.change(replicates=8)  # the batch 0-3 stays, and 4-7 takes the place of 4-5
-    assert copy.jobs("--dry-run") == BEYOND + Counter(replicates=2)
+    assert copy.jobs("--dry-run") == BEYOND + ON_NETWORKS + Counter(replicates=4, network_batch=2)
 
 
 def test_the_papers_data_set_is_the_first_replicate(finished):
@@ -190,9 +232,7 @@ def test_only_the_boosted_trees_need_lightgbm(fresh):
     assert done.returncode and "pip install 'kfoldbn[lightgbm]'" in said and "Traceback" not in said
 
 
-EVERYTHING = SUMMARIES + Counter(
-    compile_kernels=1, simulate=2, discretize=2, cross_validate=2, refit=1
-)
+EVERYTHING = SUMMARIES + Counter(compile_kernels=1, simulate=4, cross_validate=4, refit=1)
 
 
 @pytest.mark.parametrize(
@@ -200,8 +240,8 @@ EVERYTHING = SUMMARIES + Counter(
     [
         ("validate/scoring/kernel.py", EVERYTHING),
         ("learn/discretize/hartemink.py", EVERYTHING),
-        ("study/tables/published_error.csv", SUMMARIES),
-        ("report/dag.py", SUMMARIES - Counter(tables=1)),
+        ("study/tables/published_error.csv", SUMMARIES - Counter(gather=1)),
+        ("report/dag.py", SUMMARIES - Counter(gather=1, tables=1)),
         ("cli/__init__.py", Counter()),
     ],
 )
@@ -212,7 +252,7 @@ def test_an_edit_reruns_just_what_depends_on_it(copy, source, jobs):
 
 
 @pytest.mark.parametrize(
-    ("source", "batches"), [("validate/scoring/kernel.py", 4), ("study/summaries/accuracy.py", 0)]
+    ("source", "batches"), [("validate/scoring/kernel.py", 8), ("study/summaries/accuracy.py", 0)]
 )
 def test_an_edit_reruns_the_replicates_only_if_they_depend_on_it(copy, source, batches):
     with (copy.path / "src/kfoldbn" / source).open("a") as file:

@@ -19,7 +19,7 @@ from kfoldbn.study.config import load_study
 from kfoldbn.study.discretization import fit_all
 from kfoldbn.study.replicates.batch import Experiments
 from kfoldbn.study.replicates.data import Replicate, Source
-from kfoldbn.study.replicates.ensembles import new_cases
+from kfoldbn.study.replicates.defaults import new_cases
 from kfoldbn.study.replicates.estimates import estimates, per_repeat, truths
 from kfoldbn.study.replicates.truth import FreshSample
 from kfoldbn.study.variants import population_copula, population_margins
@@ -155,11 +155,24 @@ def test_cutting_the_target_in_each_fold_equals_a_plain_loop(values, seed, measu
     assert measured["cut_in_folds/error/7/1"] != pytest.approx(measured["cut_first/error/7/1"])
 
 
-@pytest.mark.parametrize("estimator", ["bayes", "mle"])
-def test_ensembles_with_their_own_cuts_are_the_librarys(estimator, source, values, seed, measured):
+def test_the_defaults_are_those_of_cross_validate(source, values, independent, seed, measured):
     network = source.copula.network.model_string
-    settings = {"estimator": estimator, "iss": 2, "evidence": "parents", "seed": seed}
-    run = kfoldbn.cross_validate(values, network, "RV", 7, repeats=1, **settings)
+    for k in (2, 7, 10, "n"):
+        run = kfoldbn.cross_validate(values, network, "RV", k, repeats=4, seed=seed)
+        for metric in ("error", "brier", "target_log_loss", "auc")[: 3 if k == "n" else 4]:
+            ours = measured[f"covariates_in_folds/{metric}/{k}/mean"]
+            assert ours == pytest.approx(run.scores[metric].mean(), abs=1e-9)
+    tested = kfoldbn.cross_validate(values, network, "RV", test=independent).scores.iloc[0]
+    for metric in ("error", "brier", "target_log_loss", "auc"):
+        ours = measured[f"covariates_in_folds/{metric}/true"]
+        assert ours == pytest.approx(tested[metric], rel=0.015)
+
+
+def test_ensembles_and_their_rivals_are_the_librarys(source, values, seed, measured):
+    network = source.copula.network.model_string
+    run = kfoldbn.cross_validate(values, network, "RV", 7, evidence="parents", seed=seed)
+    naive = dict.fromkeys(values, ()) | dict.fromkeys(PARENTS, ("RV",))
+    naive = kfoldbn.cross_validate(values, naive, "RV", evidence=PARENTS)
     scores = new_cases(Replicate(source, N, NUMBER)).T.astype(float)
     margins = [source.margins[node] for node in source.family]
     new = pd.DataFrame(apply_margins(scores, margins), columns=[*PARENTS, "RV"])
@@ -168,33 +181,25 @@ def test_ensembles_with_their_own_cuts_are_the_librarys(estimator, source, value
     def scored(model):
         return pd.Series(score_probabilities(model.probabilities(new), truth))
 
-    ensemble = run.model(ensemble=True)
+    ensemble = run.model()
     members = [scored(replace(ensemble, members=[member])) for member in ensemble.members]
     for which, expected in {
         "single": scored(run.model(ensemble=False)),
+        "naive": scored(naive.model(ensemble=False)),
         "7": scored(ensemble),
         "7/member": sum(members) / 7,
-        "7/cv": run.scores.iloc[0],
     }.items():
         for metric in ("error", "brier", "target_log_loss"):
-            ours = measured[f"ensemble/covariates_in_folds/{estimator}/{metric}/{which}"]
+            ours = measured[f"ensemble/{metric}/{which}"]
             assert ours == pytest.approx(expected[metric], abs=1e-9)
 
 
-def test_ensembles_with_shared_cuts_are_the_librarys(source, values, independent, seed, measured):
-    cuts = cuts_of("fixed_cuts", source, values)
-    data, new = apply_cuts(values, cuts), apply_cuts(independent, cuts)
-    network = source.copula.network.model_string
-    run = kfoldbn.cross_validate(data, network, "RV", 2, repeats=1, seed=seed, iss=2)
-    truth = new["RV"].cat.codes.to_numpy()
-    single, ensemble = (
-        score_probabilities(run.model(ensemble=each).probabilities(new), truth)["brier"]
-        for each in (False, True)
-    )
-    ours = measured.filter(like="ensemble/fixed_cuts/bayes/brier/").rename(lambda name: name[32:])
-    assert abs(single - ensemble) > 0.02
-    assert list(ours[["single", "2"]]) == pytest.approx([single, ensemble], abs=0.006)
-    assert ours["2/cv"] == pytest.approx(run.scores["brier"][0], abs=1e-12)
+def test_a_root_target_is_predicted_by_its_shares(source):
+    table = Experiments(replace(source, target="C1"), 2**14, 3).table(60, range(2), {"2": 2})
+    for protocol in ("fixed_cuts", "covariates_in_folds"):
+        assert list(table[f"{protocol}/error/true"]) == pytest.approx([0.75] * 2, abs=0.1)
+    assert list(table["covariates_in_folds/auc/true"]) == pytest.approx([0.5] * 2)
+    assert table["ensemble/brier/naive"].equals(table["ensemble/brier/single"])
 
 
 def test_with_fixed_cuts_k_fold_estimates_the_models_of_fewer_cases(source):

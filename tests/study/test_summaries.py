@@ -19,6 +19,7 @@ K = np.array([2, 5, 10, 20, 45, 48, 49, 50.0])
         lambda x, y: variance(x).root(),
         lambda x, y: rms(x),
         lambda x, y: rms(x) - rms(y),
+        lambda x, y: rms(x) / rms(y),
     ],
 )
 def test_a_monte_carlo_se_is_the_spread_between_reruns(measure):
@@ -104,13 +105,37 @@ def test_margins_are_compared_by_an_analysis_of_variance(shift, verdict):
     assert list(table["verdict"]) == [verdict] * 2
 
 
-def test_the_claim_about_cost_holds_for_exponential_times_only():
-    times = pd.DataFrame({"n": 50, "k": K, "log_loss_seconds": 0})
-    ours, refits = times.assign(error_seconds=1.2**K), times.assign(extrapolated_seconds=3 * K)
-    assert verdicts(claims.exponential_cost(ours, refits)) == ["does not hold", "holds"]
+def test_the_claims_about_cost_can_go_either_way():
+    times = pd.DataFrame({"n": 50, "k": K, "log_loss_seconds": K / 1e3})
+    ours, refits = times.assign(error_seconds=1.2**K), times.assign(error_seconds=2 * K)
+    refits["pgmpy_seconds"] = np.where(K < 49, 3 * K, np.nan)
+    assert verdicts(claims.exponential_cost(ours, refits)) == [*["does not hold"] * 2, "holds"]
+    ours["error_seconds"] = K[::-1]
+    assert verdicts(claims.correlated_costs(ours, refits)) == ["holds", "does not hold"]
+
+
+@pytest.mark.parametrize(("sds", "verdict"), [([1, 2, 3], "holds"), ([3, 2, 1], "does not hold")])
+def test_the_claims_about_the_variance_among_folds_can_go_either_way(sds, verdict):
+    cells = pd.DataFrame({"variant": "a", "n": 50, "k": [2, 5, 10]})
+    tied = cells.assign(protocol="cut_first", metric="error", repeats=10)
+    tied["tied_with_best"] = [True, True, False]
+    assert verdicts(claims.variance_among_folds(cells.assign(fold_sd=sds), tied)) == [verdict] * 2
+
+
+@pytest.mark.parametrize(("change", "verdict"), [(0.005, "holds"), (0.1, "does not hold")])
+def test_the_claims_about_discretizers_can_go_either_way(change, verdict):
+    rows = [("hartemink", 4, change), ("hartemink", 5, 0.05), ("quantile", 4, 0.05)]
+    table = pd.DataFrame(rows, columns=["method", "states", "largest_change"])
+    assert verdicts(claims.discretizers(table.assign(variant="a", n=50))) == [verdict] * 3
 
 
 def test_only_variants_with_one_copula_are_pooled(config):
     assert list(load_study(config).pools) == ["dep_*", "indep_*"]
     config["variants"][0]["D"] = 0.001
     assert list(load_study(config).pools) == ["dep_low", "dep_medium+dep_high", "indep_*"]
+
+
+def test_nothing_is_pooled_under_cut_points_of_equal_width(config):
+    config["discretize"]["method"] = "interval"
+    study = load_study(config)
+    assert study.pools == {name: [name] for name in study.names}

@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 from scipy.stats import f_oneway
 
-from kfoldbn.network.dag import Network
+from kfoldbn.study.config import load_study
 from kfoldbn.study.files import read_csv, write_table
 from kfoldbn.study.tables.cells import optimal_k_table
 from kfoldbn.study.tables.effects import anova
-from kfoldbn.study.tables.published import comparable
 
 
 def test_optimal_k_is_the_first_whose_next_step_gains_too_little():
@@ -42,11 +41,13 @@ def test_anova_matches_the_textbook_split_plot():
 
 
 def test_only_the_papers_design_is_compared_with_it(config):
-    rows = [("dep_low", 1e-6, 0.01), ("dep_high", 0.5, 10), ("mine", 1e-6, 0.01)]
-    variants = pd.DataFrame(rows, columns=["variant", "target_D", "target_CoV"])
-    network = Network.from_model_string(config["network"])
-    assert comparable(variants, network, "RV", 4) == ["dep_low"]
-    assert comparable(variants, network, "C8", 4) == comparable(variants, network, "RV", 3) == []
+    assert len(load_study(config).papers) == 6
+    for changes in ({"states": 3}, {"method": "interval"}):
+        assert not load_study(config | {"discretize": config["discretize"] | changes}).papers
+    first, second, third, *_ = config["variants"]
+    config["variants"] = [first, second | {"D": 1e-5}, third | {"name": "mine"}]
+    assert load_study(config).papers == ["dep_low"]
+    assert not load_study(config | {"target": "C8"}).papers
 
 
 def test_tables_keep_names_and_ignore_the_last_digit(tmp_path):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import kfoldbn
-from kfoldbn.validate.recommendation import recommend
+from kfoldbn.validate.choice import recommend
 
 KS = [2, 5, 10, 20, 398]
 NETWORK = "[A][B|A]"
@@ -17,33 +17,30 @@ def data():
 
 
 @pytest.mark.parametrize(
-    ("errors", "k"),
+    ("errors", "pessimistic"),
     [
-        ([0.5, 0.5, 0.5, 0.5, 0.5], 10),
-        ([0.6, 0.55, 0.5, 0.476, 0.47], 10),  # the standard error is 0.025
-        ([0.6, 0.55, 0.5, 0.474, 0.47], 20),
-        ([0.6, 0.55, 0.5, 0.47, 0.44], 398),
-        ([0.4, 0.45, 0.5, 0.51, 0.3], 10),  # neither a lucky leave-one-out nor a low k draws it
+        ([0.5, 0.5, 0.5, 0.5, 0.5], False),
+        ([0.6, 0.55, 0.5, 0.48, 0.476], False),  # the standard error is 0.025
+        ([0.6, 0.55, 0.5, 0.48, 0.474], True),
+        ([0.3, 0.4, 0.5, 0.51, 0.6], False),
+        ([0, 0, 0, 0, 0], False),
     ],
 )
-def test_k_is_ten_unless_the_error_keeps_falling_by_a_standard_error(errors, k):
-    chosen, _, reason = recommend(KS, errors, [0.01] * 5, 398)
-    assert chosen == k and f"k = {k}" in reason
+def test_k_is_ten_and_a_fall_of_a_standard_error_is_pointed_out(errors, pessimistic):
+    k, reason = recommend(KS, errors, 398)
+    assert k == 10 and ("pessimistic" in reason) == pessimistic
 
 
 @pytest.mark.parametrize(("ks", "k"), [([2, 5], 5), ([3, 15, 50], 15), ([40], 40)])
 def test_without_ten_the_next_above_it_is_taken_or_else_the_largest(ks, k):
-    assert recommend(ks, [0.3] * len(ks), [0.01] * len(ks), 100)[0] == k
+    assert recommend(ks, [0.3] * len(ks), 100)[0] == k
 
 
-@pytest.mark.parametrize(("sd", "repeats", "words"), [(0, 1, "One repeat"), (0.008, 11, "11 rep")])
-def test_repeats_bring_the_noise_under_a_tenth_of_the_standard_error(sd, repeats, words):
-    _, count, reason = recommend(KS, [0.5] * 5, [0.1, 0.1, sd, 0.1, 0], 398)
-    assert count == repeats and words in reason
-
-
-def test_a_perfect_model_gets_one_repeat():
-    assert recommend(KS, [0] * 5, [0] * 5, 398)[:2] == (10, 1)
+def test_the_advice_is_what_cross_validate_does_by_default(data):
+    choice, run = kfoldbn.choose_k(data, NETWORK, "B"), kfoldbn.cross_validate(data, NETWORK, "B")
+    assert (choice.k, choice.repeats) == (run.splitter.folds, len(run.scores)) == (10, 10)
+    few = kfoldbn.choose_k(data, NETWORK, "B", groups=np.arange(90) % 6)
+    assert (few.k, few.repeats) == (6, 1)
 
 
 def test_the_curve_is_exact_where_there_is_a_closed_form(data):
@@ -70,6 +67,7 @@ def test_the_curve_is_the_mean_of_the_repeats_where_there_is_none(data):
         ({"k_values": []}, "empty"),
         ({"k_values": [91]}, "k must be from 2"),
         ({"folds": [0, 1] * 45}, "no k to choose"),
+        ({"holdout": 0.2}, "no k to choose"),
     ],
 )
 def test_bad_settings_are_named(data, settings, message):

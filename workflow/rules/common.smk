@@ -31,7 +31,7 @@ if workflow.is_main_process:
         logger.warning(note)
 
 OUT = Path(STUDY.output).expanduser().as_posix()
-BEYOND = "Beyond the paper"  # a category of the report
+BEYOND, NETWORKS = "Beyond the paper", "Networks"  # categories of the report
 # What the memory and the run time of a job grow with.
 VALUES = sum(STUDY.sizes) * len(STUDY.dag.nodes)
 SCORES = STUDY.repeats * sum(map(len, STUDY.folds.values()))
@@ -39,10 +39,21 @@ SCORES = STUDY.repeats * sum(map(len, STUDY.folds.values()))
 
 wildcard_constraints:
     variant="|".join(map(re.escape, STUDY.names)),
+    n=r"\d+",
+    batch=r"\d+-\d+",
 
 
-def per_size(pattern):
-    return expand(pattern, n=STUDY.sizes, allow_missing=True)
+def size(wildcards):
+    return int(wildcards.n)
+
+
+def batch_range(wildcards):
+    return tuple(map(int, wildcards.batch.split("-")))
+
+
+def per_data_set(pattern, variants=STUDY.names):
+    """Each variant's sample sizes in turn."""
+    return [pattern.format(variant=name, n=n) for name in variants for n in STUDY.sizes]
 
 
 def per_variant(pattern):
@@ -72,7 +83,7 @@ def figure(name, caption=None, category="Figures"):
 
 # As the input `kernels`, this makes a job wait until the kernels are compiled. Do not mark it
 # ancient: Snakemake would then overlook the job's own reasons to rerun whenever the compiling reruns.
-KERNELS = f"{OUT}/.kernels"
+KERNELS, FURTHER_KERNELS = f"{OUT}/.kernels", f"{OUT}/.further_kernels"
 
 
 rule compile_kernels:
@@ -90,3 +101,14 @@ rule compile_kernels:
         step=step("warm_up:compile_kernels"),
     script:
         "../scripts/step.py"
+
+
+use rule compile_kernels as compile_further with:
+    input:
+        kernels=KERNELS,
+    output:
+        touch(FURTHER_KERNELS),
+    log:
+        f"{OUT}/logs/compile_further.log",
+    params:
+        step=step("warm_up:compile_further"),

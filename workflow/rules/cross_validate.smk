@@ -1,15 +1,15 @@
 rule cross_validate:
-    """Score every repeat of every k on a variant's data sets."""
+    """Score every repeat of every k on one data set."""
     input:
-        states=rules.discretize.output.states,
-        cuts=rules.discretize.output.cuts,
+        states=rules.simulate.output.states,
+        cuts=rules.simulate.output.cuts,
         kernels=KERNELS,
     output:
-        scores=f"{OUT}/scores/{{variant}}/scores.csv",
-        confusion=f"{OUT}/scores/{{variant}}/confusion.csv",
-        timings=f"{OUT}/scores/{{variant}}/cpu_time.csv",
+        scores=f"{OUT}/parts/{{variant}}/scores_n{{n}}.csv",
+        confusion=f"{OUT}/parts/{{variant}}/confusion_n{{n}}.csv",
+        timings=f"{OUT}/parts/{{variant}}/cpu_time_n{{n}}.csv",
     log:
-        f"{OUT}/logs/cross_validate/{{variant}}.log",
+        f"{OUT}/logs/cross_validate/{{variant}}_n{{n}}.log",
     threads: 1
     resources:
         mem_mb=megabytes(VALUES + SCORES * STUDY.discretize.states**2),
@@ -17,7 +17,7 @@ rule cross_validate:
     params:
         step=step("scoring:score"),
         model=STUDY.model,
-        folds=STUDY.folds,
+        folds=lambda wildcards: STUDY.folds[size(wildcards)],
         repeats=STUDY.repeats,
         seed=STUDY.seed,
         iss=STUDY.iss,
@@ -25,14 +25,39 @@ rule cross_validate:
         "../scripts/step.py"
 
 
+rule gather:
+    """Join the files of each sample size into one for each variant."""
+    input:
+        parts=[
+            path
+            for pattern in (rules.simulate.output.cuts, *rules.cross_validate.output)
+            for path in per_data_set(pattern)
+        ],
+    output:
+        cuts=per_variant(f"{OUT}/data/{{variant}}/cuts.csv"),
+        scores=per_variant(f"{OUT}/scores/{{variant}}/scores.csv"),
+        confusion=per_variant(f"{OUT}/scores/{{variant}}/confusion.csv"),
+        timings=per_variant(f"{OUT}/scores/{{variant}}/cpu_time.csv"),
+    log:
+        f"{OUT}/logs/gather.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=megabytes(SCORES * STUDY.discretize.states**2),
+        runtime=minutes(0),
+    params:
+        step=step("gather:gather"),
+    script:
+        "../scripts/step.py"
+
+
 rule refit:
     """Refit a few folds of the example variant with pgmpy, which must give our losses."""
     input:
-        states=expand(rules.discretize.output.states, variant=STUDY.example[0]),
-        cuts=rules.discretize.output.cuts.format(variant=STUDY.example[0]),
+        states=per_data_set(rules.simulate.output.states, STUDY.example[:1]),
+        cuts=per_data_set(rules.simulate.output.cuts, STUDY.example[:1]),
         kernels=KERNELS,
     output:
-        timings=table("cpu_time_refit"),
         check=table("pgmpy_check"),
     log:
         f"{OUT}/logs/refit.log",
@@ -45,8 +70,7 @@ rule refit:
         variant=STUDY.example[0],
         model=STUDY.model,
         folds=STUDY.folds,
-        repeats=STUDY.repeats,
         seed=STUDY.seed,
-        timed_folds=STUDY.refit_folds,
+        checked_folds=STUDY.refit_folds,
     script:
         "../scripts/step.py"

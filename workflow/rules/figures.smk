@@ -12,17 +12,14 @@ FIGURES = [
 
 
 rule figures:
-    """Draw Figures 1 to 9, all the error curves, and CPU time against k."""
+    """Draw Figures 1 to 9, and all the error curves."""
     input:
-        scores=per_variant(rules.cross_validate.output.scores),
+        scores=rules.gather.output.scores,
         data_sets=rules.tables.output.data_sets,
         errors=rules.tables.output.classification_error,
-        timings=rules.tables.output.cpu_time,
-        refits=rules.refit.output.timings,
     output:
         **{name: figure(name) for name in FIGURES},
         **{name: figure(name, caption="error_by_n") for name in BOXED},
-        cpu_time=figure("cpu_time", caption="cpu_time_figure"),
     log:
         f"{OUT}/logs/figures.log",
     localrule: True
@@ -33,6 +30,7 @@ rule figures:
     params:
         step=step("figures.paper:draw_figures", "report", "study/tables"),
         variants=STUDY.names,
+        pools=STUDY.pools,
         model=STUDY.model,
         shown=STUDY.example,
         boxed=BOXED,

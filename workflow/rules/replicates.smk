@@ -1,23 +1,18 @@
 # Beyond the paper: many data sets, each with the true error of its model.
 
-
-wildcard_constraints:
-    batch=r"\d+-\d+",
-
-
 BATCH = min(STUDY.batch_size, STUDY.replicates)
 # About as many numbers as are kept for a replicate of one size.
 MEASURES = 50 * max(map(len, STUDY.replicate_folds.values()))
 
 
 rule replicates:
-    """Draw a batch of a variant's data sets of each size, and run every experiment on them."""
+    """Draw a batch of a variant's data sets of one size, and run every experiment on them."""
     input:
-        kernels=KERNELS,
+        kernels=FURTHER_KERNELS,
     output:
-        measures=per_size(f"{OUT}/replicates/{{variant}}/n{{n}}_{{batch}}.parquet"),
+        measures=f"{OUT}/replicates/{{variant}}/n{{n}}_{{batch}}.parquet",
     log:
-        f"{OUT}/logs/replicates/{{variant}}_{{batch}}.log",
+        f"{OUT}/logs/replicates/{{variant}}_n{{n}}_{{batch}}.log",
     threads: 1
     resources:
         mem_mb=megabytes(10 * VALUES + STUDY.fresh_cases // 2 + BATCH * MEASURES // 2),
@@ -28,10 +23,11 @@ rule replicates:
         how=STUDY.discretize.model_dump(),
         iss=STUDY.iss,
         seed=STUDY.seed,
-        folds=STUDY.replicate_folds,
+        n=size,
+        folds=lambda wildcards: STUDY.replicate_folds[size(wildcards)],
         repeats=STUDY.repeats,
         fresh_cases=STUDY.fresh_cases,
-        batch=lambda wildcards: tuple(map(int, wildcards.batch.split("-"))),
+        batch=batch_range,
     script:
         "../scripts/step.py"
 
@@ -42,6 +38,8 @@ SUMMARIES = [
     "best_k",
     "variance_split",
     "fit_budget",
+    "variant_k",
+    "variant_repeats",
     "choose_k_rule",
     "leak",
     "unseen",
@@ -55,7 +53,12 @@ LARGEST_POOL = max(map(len, STUDY.pools.values())) * STUDY.replicates
 rule summaries:
     """Summarize the replicates of each variant, and of those that differ in margins alone."""
     input:
-        measures=expand(rules.replicates.output.measures, variant=STUDY.names, batch=STUDY.batches),
+        measures=expand(
+            rules.replicates.output.measures,
+            variant=STUDY.names,
+            n=STUDY.sizes,
+            batch=STUDY.batches,
+        ),
     output:
         **{name: table(name, BEYOND) for name in SUMMARIES},
     log:
@@ -65,7 +68,7 @@ rule summaries:
         mem_mb=megabytes(LARGEST_POOL * MEASURES // 5),
         runtime=minutes(len(STUDY.names) * len(STUDY.batches) / 4),
     params:
-        step=step("summaries.write:summarize", "study/tables"),
+        step=step("summaries.write:summarize", "study/tables", "study/networks"),
         pools=STUDY.pools,
         folds=STUDY.replicate_folds,
         repeats=STUDY.repeats,
@@ -77,6 +80,8 @@ rule replicate_figures:
     """Draw the estimate's accuracy, the leak, the ensembles, and Table 4 on our bands."""
     input:
         accuracy=rules.summaries.output.cv_accuracy,
+        by_k=rules.summaries.output.variant_k,
+        by_repeats=rules.summaries.output.variant_repeats,
         leak=rules.summaries.output.leak,
         unseen=rules.summaries.output.unseen,
         ensembles=rules.summaries.output.ensembles,
@@ -85,7 +90,12 @@ rule replicate_figures:
     output:
         **{
             name: figure(name, category=BEYOND)
-            for name in ["rmse_by_k", "bias_by_k", "ensemble_gain", "table4_on_bands"]
+            for name in ["rmse_by_k", "bias_by_k", "ensemble_gain"]
+            + ["table4_on_bands"] * bool(STUDY.papers)
+        },
+        **{
+            name: figure(name, f"{name}_figure", BEYOND)
+            for name in ["variant_k", "variant_repeats"]
         },
     log:
         f"{OUT}/logs/replicate_figures.log",

@@ -1,6 +1,7 @@
 TABLES = [
     "data_sets",
     "classification_error",
+    "fold_variance",
     "log_loss",
     "confusion_matrices",
     "optimal_k",
@@ -16,11 +17,10 @@ TABLES = [
 rule tables:
     """Summarize the scores, and set them beside the paper's."""
     input:
-        simulated=per_variant(rules.simulate.output.summary),
-        discretized=per_variant(rules.discretize.output.summary),
-        scores=per_variant(rules.cross_validate.output.scores),
-        confusion=per_variant(rules.cross_validate.output.confusion),
-        timings=per_variant(rules.cross_validate.output.timings),
+        summaries=per_data_set(rules.simulate.output.summary),
+        scores=rules.gather.output.scores,
+        confusion=rules.gather.output.confusion,
+        timings=rules.gather.output.timings,
     output:
         **{name: table(name) for name in TABLES},
     log:
@@ -33,8 +33,7 @@ rule tables:
     params:
         step=step("tables.write:write_tables"),
         variants=STUDY.names,
-        model=STUDY.model,
-        states=STUDY.discretize.states,
+        papers=STUDY.papers,
         tolerances=STUDY.tolerances,
     script:
         "../scripts/step.py"

@@ -22,6 +22,7 @@ from kfoldbn.report.layers import Layers, Place, arrange, spread
 from kfoldbn.report.style import BLUE, INK, wrapped
 
 # In points, at the drawing's natural size.
+PARENT_TINT = "#DCECF7"
 _FONT, _GAP, _BEND_ROOM, _HEAD, _MARGIN = 9.0, 16.0, 12.0, 5.5, 4.0
 _ARC_COLOUR = "#555555"
 _LABELLED_GAP = 44.0  # the least between layers, where arcs have labels
@@ -169,7 +170,7 @@ def draw_network(
 
     _draw_arcs(ax, drawing, forward, scale, support or {})
 
-    fills = {} if target is None else dict.fromkeys(network.parents[target], "#DCECF7")
+    fills = {} if target is None else dict.fromkeys(network.parents[target], PARENT_TINT)
     for node, (width, height) in drawing.boxes.items():
         x, y = drawing.centres[node]
         box = FancyBboxPatch(

@@ -12,8 +12,10 @@ from kfoldbn import limits
 from kfoldbn.errors import InputError, listing, suggestion
 from kfoldbn.network.dag import Network
 from kfoldbn.simulate.margins import margin
+from kfoldbn.study.networks.plan import Plan, batches, check_entry, plan_entry
 from kfoldbn.study.replicates.design import FEW_FOLDS
 from kfoldbn.study.schema import MarginSet, Settings, Variant
+from kfoldbn.study.the_paper import is_the_papers
 from kfoldbn.study.variants import Population, population_copula
 from kfoldbn.validate.fold_count import fold_count
 
@@ -66,12 +68,16 @@ class Study(Settings):
     @cached_property
     def batches(self) -> list[str]:
         """The first and last replicate of each job, as in "0-99"."""
-        starts = range(0, self.replicates, self.batch_size)
-        return [f"{first}-{min(first + self.batch_size, self.replicates) - 1}" for first in starts]
+        return batches(self.replicates, self.batch_size)
 
     @cached_property
     def pools(self) -> dict[str, list[str]]:
-        """The variants that differ in their margins alone, under a name such as "dep_*"."""
+        """The variants that differ in their margins alone, under a name such as "dep_*".
+
+        Cut points of equal width depend on the margins, so then each variant stands alone.
+        """
+        if self.discretize.method == "interval":
+            return {name: [name] for name in self.names}
         alike = defaultdict(list)
         for name in self.names:
             population = self.population(name)
@@ -82,6 +88,17 @@ class Study(Settings):
             shared = len(names) > 1 and [n for n in self.names if n.startswith(stem)] == names
             pools[f"{stem}*" if shared else "+".join(names)] = names
         return pools
+
+    @cached_property
+    def papers(self) -> list[str]:
+        """The variants that are the paper's own, and so bear on its claims."""
+        return [
+            name for name in self.names if is_the_papers(self.population(name), self.discretize)
+        ]
+
+    @cached_property
+    def plans(self) -> dict[str, Plan]:
+        return {entry.name: plan_entry(entry, self) for entry in self.networks}
 
     @cached_property
     def example(self) -> tuple[str, int]:
@@ -159,6 +176,8 @@ def _explain(error: ValidationError) -> str:
     """One fault in words. An unknown key comes first, as it is often a missing one misspelt."""
     fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     location, kind = fault["loc"], fault["type"]
+    if location[0] == "networks" and location[2:3] in (("iss",), ("evidence",)):
+        location = location[:3]  # less the name of one of its two types
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location)[1:]
     if kind == "extra_forbidden":
         return f"{key}: Unknown key. {suggestion(location[-1], _keys_beside(location[:-1]))}"
@@ -168,6 +187,7 @@ def _explain(error: ValidationError) -> str:
         "model_type": "It should be a mapping of keys to values",
         "string_pattern_mismatch": "A name should be letters and digits, with _ . or - after one",
         "string_type": "It should be text in quotes",
+        "too_long": "It should be one number, or the two ends of a range",
         "too_short": "It should list at least one value",
         "value_error": "It should be a number",
     }.get(kind, fault["msg"].replace("Input", "It").split(", unable")[0].split(", got")[0])
@@ -240,6 +260,20 @@ def _check_variants(study: Study) -> None:
             population_copula(study.population(name))
 
 
+def _check_networks(study: Study) -> None:
+    with _at("networks"):
+        _check_distinct(entry.name for entry in study.networks)
+    for name, plan in study.plans.items():
+        for key in ("sample_sizes", "structures"):
+            with _at(f"networks[{name}].{key}"):
+                _check_distinct(getattr(plan.entry, key))
+        with _at(f"networks[{name}]"):
+            check_entry(plan.entry)
+    with _at("networks"):
+        entries = (plan.entry for plan in study.plans.values())
+        _check_distinct(each.member(number) for each in entries for number in range(each.count))
+
+
 def load_study(config: Mapping[str, Any]) -> Study:
     """The checked config. The first fault raises an InputError that starts with its key."""
     try:
@@ -248,6 +282,6 @@ def load_study(config: Mapping[str, Any]) -> Study:
         raise InputError(_explain(error)) from None
     if set(study.output) & set("{}"):
         raise InputError("output: Snakemake takes { } for a wildcard. Choose a name without them.")
-    for check in (_check_network, _check_sizes, _check_margins, _check_variants):
+    for check in (_check_network, _check_sizes, _check_margins, _check_variants, _check_networks):
         check(study)
     return study

@@ -44,11 +44,11 @@ def expect(
     expected_error: Path,
     expected_optimal_k: Path,
 ) -> None:
-    """`states` has each variant's data sets in turn."""
-    files, cells, picks = iter(states), [], []
-    for variant, own_cuts in zip(variants, cuts, strict=True):
+    """`states` and `cuts` have each variant's data sets in turn."""
+    files, cells, picks = zip(states, cuts, strict=True), [], []
+    for variant in variants:
         for n, counts in folds.items():
-            data = read_states(next(files), own_cuts)
+            data = read_states(*next(files))
             settings = Settings(
                 iss=iss, evidence="parents", repeats=repeats, metrics=["error"], threads=1
             )

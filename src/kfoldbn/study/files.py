@@ -7,7 +7,9 @@ import pandas as pd
 
 from kfoldbn.io.output import replacing
 
-_TEXT = dict.fromkeys(("variant", "margins", "node", "k_label"), str)
+_TEXT = dict.fromkeys(
+    ("variant", "margins", "node", "k_label", "family", "network", "split", "level"), str
+)
 
 
 def write_csv(frame: pd.DataFrame, path: Path, float_format: str | None = None) -> None:
@@ -24,9 +26,9 @@ def write_table(frame: pd.DataFrame, path: Path, decimals: int = 6) -> None:
     write_csv(frame.assign(**{str(name): rounded[name] for name in floats}), path, "%.12g")
 
 
-def read_csv(path: Path) -> pd.DataFrame:
+def read_csv(path: Path, **types: type) -> pd.DataFrame:
     """A file of results. Names stay text, be they "1" or "NA"."""
-    return pd.read_csv(path, dtype=_TEXT, keep_default_na=False, na_values=["", "nan"])
+    return pd.read_csv(path, dtype=_TEXT | types, keep_default_na=False, na_values=["", "nan"])
 
 
 def read_variants(variants: Sequence[str], paths: Sequence[Path]) -> pd.DataFrame:
@@ -37,6 +39,5 @@ def read_variants(variants: Sequence[str], paths: Sequence[Path]) -> pd.DataFram
 
 def read_states(states: Path, cuts: Path) -> pd.DataFrame:
     """A discretized data set as categoricals, with the states that no case has."""
-    frame, intervals = pd.read_csv(states), read_csv(cuts)
-    own = intervals[intervals["n"] == len(frame)].groupby("node")["state"]
+    frame, own = pd.read_csv(states), read_csv(cuts).groupby("node")["state"]
     return frame.astype({node: pd.CategoricalDtype(list(each), ordered=True) for node, each in own})

@@ -1,6 +1,5 @@
-"""The step that refits a few folds with pgmpy: to time the paper's way, and to check ours."""
+"""The step that refits a few folds with pgmpy, which must give our losses."""
 
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from pgmpy.parameter_estimator import DiscreteMLE
 from kfoldbn.arrays import Floats, Labels
 from kfoldbn.network.dag import Network
 from kfoldbn.simulate.copula import arcs_of
-from kfoldbn.study.files import read_states, write_csv, write_table
+from kfoldbn.study.files import read_states, write_table
 from kfoldbn.study.scoring import paper_protocol
 from kfoldbn.validate.splits import k_fold
 
@@ -35,17 +34,13 @@ def _rows(model: DiscreteBayesianNetwork, node: str, cases: pd.DataFrame) -> Flo
     return np.broadcast_to(rows, (len(cases), rows.shape[-1]))
 
 
-def _refitted(
-    data: pd.DataFrame, network: Network, target: str, labels: Labels
-) -> tuple[list[float], list[float]]:
-    """The checked metrics from pgmpy's tables, and the CPU time of each fold's fit."""
-    probability, wrong, seconds = np.empty(data.shape), np.empty(len(data)), []
+def refitted(data: pd.DataFrame, network: Network, target: str, labels: Labels) -> list[float]:
+    """The checked metrics from pgmpy's tables."""
+    probability, wrong = np.empty(data.shape), np.empty(len(data))
     for fold in range(labels.max() + 1):
         held = labels == fold
         training, cases = data[~held], data[held]
-        start = time.process_time()
         model = _fit(network, training)
-        seconds.append(time.process_time() - start)
         for column, node in enumerate(network.nodes):
             rows = _rows(model, node, cases)
             own = rows[np.arange(len(cases)), cases[node].cat.codes]
@@ -55,46 +50,32 @@ def _refitted(
                 wrong[held] = 1 - (own >= top) / (rows >= top[:, None]).sum(1)
     losses = -np.ma.log(probability)  # masks the zeros
     finite = losses.mean(0).filled(np.nan).sum()
-    return [wrong.mean(), finite, (probability == 0).any(1).mean()], seconds
+    return [wrong.mean(), finite, (probability == 0).any(1).mean()]
 
 
 def refit(
     states: Sequence[Path],
-    cuts: Path,
+    cuts: Sequence[Path],
     variant: str,
     model: Mapping[str, str],
     folds: Mapping[int, Mapping[str, int]],
-    repeats: int,
     seed: int,
-    timed_folds: int,
-    timings: Path,
+    checked_folds: int,
     check: Path,
 ) -> None:
-    """Write pgmpy's extrapolated CPU time for each cell, and its losses beside ours."""
+    """Write pgmpy's losses beside ours."""
     network, target = Network.from_model_string(model["network"]), model["target"]
-    timed, checked = [], []
-    for path, (n, counts) in zip(states, folds.items(), strict=True):
-        data = read_states(path, cuts)
-        _fit(network, data)  # what pgmpy loads on first use is no part of a timing
+    checked = []
+    for data, (n, counts) in zip(map(read_states, states, cuts), folds.items(), strict=True):
         for label, k in counts.items():
-            # The first folds of the first repeat, and one more that holds all the other cases.
-            labels = np.minimum(k_fold(n, k, seed).partition(), timed_folds)
-            theirs, seconds = _refitted(data, network, target, labels)
-            ours = paper_protocol(data, network, target, folds=labels, metrics=_CHECKED).scores
             cell = {"variant": variant, "n": n, "k": k, "k_label": label}
+            # The first folds of the first repeat, and one more that holds all the other cases.
+            labels = np.minimum(k_fold(n, k, seed).partition(), checked_folds)
+            theirs = refitted(data, network, target, labels)
+            ours = paper_protocol(data, network, target, folds=labels, metrics=_CHECKED).scores
             for metric, value in zip(_CHECKED, theirs, strict=True):
                 own = ours[metric].iloc[0]
                 if not np.isclose(own, value, rtol=0, atol=1e-9, equal_nan=True):
                     raise RuntimeError(f"{metric} is {own}, but {value} by pgmpy, in {cell}.")
                 checked.append(cell | {"metric": metric, "kfoldbn": own, "pgmpy": value})
-            each = np.mean(seconds[:timed_folds])
-            timed.append(
-                cell
-                | {
-                    "folds_timed": min(k, timed_folds),
-                    "seconds_per_fit": each,
-                    "extrapolated_seconds": each * k * repeats,
-                }
-            )
-    write_csv(pd.DataFrame(timed), timings, "%.3g")
     write_table(pd.DataFrame(checked), check, decimals=8)

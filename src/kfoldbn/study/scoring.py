@@ -1,7 +1,7 @@
-"""The step that cross-validates a variant's data sets at each k."""
+"""The step that cross-validates one of the paper's data sets at each k."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -26,10 +26,10 @@ def _confusion(result: Result) -> pd.DataFrame:
 
 
 def score(
-    states: Sequence[Path],
+    states: Path,
     cuts: Path,
     model: Mapping[str, str],
-    folds: Mapping[int, Mapping[str, int]],
+    folds: Mapping[str, int],
     repeats: int,
     seed: int,
     iss: float,
@@ -39,20 +39,19 @@ def score(
 ) -> None:
     """Write each repeat's scores and confusion matrix, and each cell's CPU time."""
     scored, confused, timed = {}, {}, []
-    for path, (n, counts) in zip(states, folds.items(), strict=True):
-        data = read_states(path, cuts)
-        run = partial(paper_protocol, data, model["network"], model["target"], seed=seed)
-        run(2, repeats=1, metrics=_ERROR + _LOG_LOSS)  # loading the kernels is no part of a timing
-        for label, k in counts.items():
-            start = time.process_time()
-            error = run(k, repeats=repeats, metrics=_ERROR)
-            middle = time.process_time()
-            loss = run(k, repeats=repeats, metrics=_LOG_LOSS)
-            timed.append((n, k, label, middle - start, time.process_time() - middle))
-            bdeu = run(k, repeats=repeats, metrics=["log_loss"], estimator="bayes", iss=iss)
-            frame = error.scores.join(loss.scores).assign(log_loss_bdeu=bdeu.scores["log_loss"])
-            frame.index += 1
-            scored[n, k, label], confused[n, k, label] = frame.reset_index(), _confusion(error)
+    data = read_states(states, cuts)
+    n, run = len(data), partial(paper_protocol, data, model["network"], model["target"], seed=seed)
+    run(2, repeats=1, metrics=_ERROR + _LOG_LOSS)  # loading the kernels is no part of a timing
+    for label, k in folds.items():
+        start = time.process_time()
+        error = run(k, repeats=repeats, metrics=_ERROR)
+        middle = time.process_time()
+        loss = run(k, repeats=repeats, metrics=_LOG_LOSS)
+        timed.append((n, k, label, middle - start, time.process_time() - middle))
+        bdeu = run(k, repeats=repeats, metrics=["log_loss"], estimator="bayes", iss=iss)
+        frame = error.scores.join(loss.scores).assign(log_loss_bdeu=bdeu.scores["log_loss"])
+        frame.index += 1
+        scored[n, k, label], confused[n, k, label] = frame.reset_index(), _confusion(error)
     cell = ["n", "k", "k_label"]
     write_csv(pd.concat(scored, names=cell).reset_index(cell), scores)
     write_csv(pd.concat(confused, names=cell).reset_index(cell), confusion)

@@ -1,7 +1,8 @@
-"""Which k to use on one's own data: the error as a curve over k, and a recommendation."""
+"""The error on one's own data as a curve over k, beside the k that the study recommends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import sqrt
 from typing import Any
 
 import pandas as pd
@@ -13,9 +14,8 @@ from kfoldbn.validate.metrics import work_for
 from kfoldbn.validate.passes import validate
 from kfoldbn.validate.prepare import prepare
 from kfoldbn.validate.problem import Problem
-from kfoldbn.validate.recommendation import recommend
 from kfoldbn.validate.scoring.scorer import Scorer
-from kfoldbn.validate.settings import Settings
+from kfoldbn.validate.settings import USUAL_FOLDS, USUAL_REPEATS, Settings
 
 _K_VALUES = (2, 3, 5, 10, 20)
 _MOST_SEARCHES = 500
@@ -43,7 +43,7 @@ def choose_k(
     k_values: Iterable[int | str] | None = None,
     **settings: Any,
 ) -> Choice:
-    """Cross-validate at several k, and recommend one, with a number of repeats.
+    """Cross-validate at several k, and say what the recommended ten folds cost on these data.
 
     By default the k values are 2, 3, 5, 10, 20 and n. The `settings` are those of
     `cross_validate` that say how to fit, predict, repeat, stratify and group.
@@ -58,6 +58,8 @@ def choose(problem: Problem, k_values: Iterable[int | str] | None = None) -> Cho
         raise InputError("Given tables are scored with no folds, so there is no k to choose.")
     if problem.splitting.given is not None:
         raise InputError("With given folds there is no k to choose. Give them as groups.")
+    if problem.settings.holdout is not None:
+        raise InputError("A hold-out has no folds, so there is no k to choose.")
     if repeats == 1:
         raise InputError("Choosing k needs 2 or more repeats, to measure how they vary.")
     n, closed_form, rows = problem.units, _has_closed_form(problem), []
@@ -77,10 +79,32 @@ def choose(problem: Problem, k_values: Iterable[int | str] | None = None) -> Cho
         raise InputError("The list of k values is empty.")
     curve = pd.DataFrame(rows)
     scored = int(problem.state_counts().sum())
-    k, enough, reason = recommend(
-        curve["k"].tolist(), curve["error"].tolist(), curve["sd"].tolist(), scored
-    )
-    return Choice(k, enough, reason, baseline, curve, repeats, problem)
+    k, reason = recommend(curve["k"].tolist(), curve["error"].tolist(), scored)
+    return Choice(k, 1 if k == n else USUAL_REPEATS, reason, baseline, curve, repeats, problem)
+
+
+def recommend(k_values: Sequence[int], errors: Sequence[float], cases: int) -> tuple[int, str]:
+    """The first of the ascending k from ten up, or else the largest; and the reason in words.
+
+    The errors play no part in the choice: in the study, rules that follow them gain next to
+    nothing, or flatter.
+    """
+    place = next((i for i, k in enumerate(k_values) if k >= USUAL_FOLDS), len(k_values) - 1)
+    k, fall = k_values[place], errors[place] - errors[-1]
+    rate = (errors[place] * cases + 1) / (cases + 2)  # never 0, so that the SE is not
+    se = sqrt(rate * (1 - rate) / cases)
+    step, noise = f"from k = {k} to k = {k_values[-1]}", f"its standard error ({se:.3f})"
+    if k == k_values[-1]:
+        here = f"k = {k} is the largest tried, and its error has a standard error of {se:.3f}."
+    elif fall > se:
+        here = (
+            f"Here the error falls by {fall:.3f} {step}, which is more than {noise}. So the model "
+            f"may still gain from each further case, and k = {k} may be pessimistic."
+        )
+    else:
+        here = f"Here, {step}, the error does not fall by more than {noise}."
+    usual = f"In simulations, {USUAL_FOLDS} folds come about as near to the true error as any k."
+    return k, f"{usual} {here}"
 
 
 def _has_closed_form(problem: Problem) -> bool:

@@ -8,10 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from kfoldbn.report.style import BLUE, COLUMN_WIDTH, INK, PAGE_WIDTH, SKY, colour
 from kfoldbn.study.figures.panels import boxes, k_axis
+from kfoldbn.study.the_paper import in_words
 
 
 def _title(scores: pd.DataFrame) -> str:
-    return f"{scores['variant'].iloc[0]}, n = {scores['n'].iloc[0]:,}"
+    return f"{in_words(scores['variant'].iloc[0])}, n = {scores['n'].iloc[0]:,}"
 
 
 def _boxes_by_k(ax: Axes, scores: pd.DataFrame, metric: str) -> None:
@@ -25,20 +26,23 @@ def hypotheses(scores: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(PAGE_WIDTH, 2.9))
     left, right = figure.subplots(1, 2, width_ratios=(1.15, 1))
     x = np.linspace(0, 1, 400)
+    # Lettered in the order of the paper's text, which has the asymptotic exponential as b.
     shapes = {
-        "Asymptotic\nexponential": 1 - np.exp(-9 * x),
+        "No effect": np.full_like(x, 0.38),
+        "Asymptotic\n    exponential": 1 - np.exp(-9 * x),
         "Sigmoid": 0.85 / (1 + np.exp(-16 * (x - 0.4))),
         "Step": 0.7 * (x > 0.62),
-        "Linear": 0.56 * x,
         "Modal": 0.6 * np.sin(0.89 * np.pi * x),
-        "No effect": np.full_like(x, 0.38),
+        "Linear": 0.56 * x,
     }
     for i, (name, y) in enumerate(shapes.items()):
-        left.plot(x, y, color=colour(i) if np.ptp(y) else INK, linestyle="-" if np.ptp(y) else ":")
-        left.text(1.02, y[-1], name, va="center", fontsize=7.5)
+        left.plot(
+            x, y, color=colour(i - 1) if np.ptp(y) else INK, linestyle="-" if np.ptp(y) else ":"
+        )
+        left.text(1.02, y[-1], f"{'abcdef'[i]}  {name}", va="center", fontsize=7.5)
     left.set_xticks([0, 1], ["2", "n\N{MINUS SIGN}1"])
     left.spines["bottom"].set_bounds(-0.03, 1)
-    left.set(xlim=(-0.03, 1.3), ylim=(-0.05, 1.1), yticks=[], title="(a) Hypothesised")
+    left.set(xlim=(-0.03, 1.38), ylim=(-0.05, 1.1), yticks=[], title="(a) Hypothesised")
     left.set(xlabel="Folds, k", ylabel="Classification accuracy")
 
     error = scores.groupby("k_label", sort=False)["error"].agg(["mean", "std"])
@@ -51,7 +55,8 @@ def hypotheses(scores: pd.DataFrame) -> Figure:
         capsize=2,
     )
     k_axis(right, list(error.index))
-    right.set_title(f"(b) Observed: {_title(scores)}", wrap=True)
+    right.set_title("(b) Observed")
+    right.text(0.98, 0.03, _title(scores), transform=right.transAxes, ha="right", fontsize=7)
     right.set_ylabel("Classification accuracy (mean ± SD)")
     return figure
 
@@ -60,7 +65,7 @@ def error_by_k(scores: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(COLUMN_WIDTH, 2.8))
     ax = figure.subplots()
     _boxes_by_k(ax, scores, "error")
-    ax.set(title=_title(scores), ylabel="Classification error")
+    ax.set(title=_title(scores).replace(", n =", ",\nn ="), ylabel="Classification error")
     return figure
 
 
@@ -78,19 +83,31 @@ def log_loss_by_k(scores: pd.DataFrame) -> Figure:
 
 
 def running_se(scores: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(5.2, 3))
-    ax = figure.subplots()
-    cells = scores.groupby("k_label", sort=False)
-    for i, (label, cell) in enumerate(cells):
-        se = cell["error"].expanding(2).std() / np.sqrt(cell["repeat"])
-        text = str(label).replace("-", "\N{MINUS SIGN}")
-        dashes = ("-", "--", ":")[i // 2 % 3]  # lines that coincide show through each other
-        ax.plot(cell["repeat"], se, dashes, color=colour(i), label=text, clip_on=False, zorder=3)
-    if scores["repeat"].max() < 3:
-        ax.text(0.5, 0.5, "This needs at least 3 repeats.", ha="center", transform=ax.transAxes)
-    ax.spines["bottom"].set_position(("outward", 4))  # clear of the lines at 0
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    ax.set(xlim=(0, scores["repeat"].max()), ylim=(0, None), title=_title(scores))
-    ax.set(xlabel="Repeats", ylabel="Running SE of the mean error")
-    figure.legend(title="Folds, k", loc="outside right center", ncols=1 + (len(cells) - 1) // 14)
+    """The k near n have a panel and a scale of their own, since their SEs are so much smaller."""
+    near = 2 * scores["k"] > scores["n"]
+    groups = {"Folds of several cases": scores[~near], "Folds of one or two cases": scores[near]}
+    groups = {title: own for title, own in groups.items() if len(own)}
+    figure = Figure(figsize=(PAGE_WIDTH, 3))
+    axes = figure.subplots(1, len(groups), squeeze=False)[0]
+    for ax, (title, own) in zip(axes, groups.items(), strict=True):
+        cells = own.groupby("k_label", sort=False)
+        for i, (label, cell) in enumerate(cells):
+            se = cell["error"].expanding(2).std().round(12) / np.sqrt(cell["repeat"])
+            flat = bool(se.max() == 0)
+            text = f"k = {label}".replace("-", "\N{MINUS SIGN}") + " (always 0)" * flat
+            # Each flat line is thinner than the last, so that they all show.
+            width = 1 + 1.3 * (len(cells) - 1 - i) if flat else 1.2
+            ax.plot(
+                cell["repeat"], se, color=colour(i), lw=width, label=text, clip_on=False, zorder=3
+            )
+        if scores["repeat"].max() < 3:
+            ax.text(0.5, 0.5, "This needs at least 3 repeats.", ha="center", transform=ax.transAxes)
+        ax.spines["bottom"].set_position(("outward", 5))  # clear of the lines at 0
+        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+        ax.set(xlim=(0, scores["repeat"].max()), ylim=(0, None), title=title, xlabel="Repeats")
+        ax.legend(loc="upper right", ncols=1 + (len(cells) - 1) // 8)
+    if len(axes) > 1 and not (scores[near].groupby("k")["error"].std() > 1e-12).any():
+        axes[1].set_ylim(axes[0].get_ylim())  # flat lines give no scale
+    axes[0].set_ylabel("Running SE of the mean error")
+    figure.suptitle(_title(scores), fontsize=9)
     return figure

@@ -1,6 +1,7 @@
-"""The figures of the whole study: Figures 1 and 3 to 6, all the curves, and CPU time."""
+"""The figures of the whole study: Figures 1 and 3 to 6, and all the error curves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -8,17 +9,27 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from kfoldbn.network.dag import Network
-from kfoldbn.report.dag import draw_network, network_size
-from kfoldbn.report.style import INK, PAGE_WIDTH, colour, marker
-from kfoldbn.study.figures.panels import Look, boxes, k_axis, legend_below, panels, plain_log_labels
+from kfoldbn.report.dag import PARENT_TINT, draw_network, network_size
+from kfoldbn.report.style import BLUE, GREY, INK, PAGE_WIDTH
+from kfoldbn.study.figures.grid import by_pool
+from kfoldbn.study.figures.panels import Look, boxes, legend_below
+from kfoldbn.study.the_paper import in_words
+
+_KEY_HEIGHT = 0.3  # inches
 
 
 def network_figure(network: Network, target: str) -> Figure:
     width, height = network_size(network)
     scale = min(1.2, 20 / max(width, height))
-    figure = Figure(figsize=(scale * width, scale * height))
+    figure = Figure(figsize=(max(scale * width, 2), scale * height + _KEY_HEIGHT))
     figure.set_layout_engine("none")
-    draw_network(figure.add_axes((0, 0, 1, 1)), network, target)
+    below = _KEY_HEIGHT / figure.get_figheight()
+    draw_network(figure.add_axes((0, below, 1, 1 - below)), network, target)
+    handles = [
+        Patch(facecolor=fill, edgecolor=INK, linewidth=0.7, label=label)
+        for fill, label in ((BLUE, "The target"), (PARENT_TINT, "Its parents"))
+    ]
+    figure.legend(handles=handles, loc="lower center", ncols=2)
     return figure
 
 
@@ -46,51 +57,27 @@ def error_by_size(scores: pd.DataFrame, label: str, looks: Mapping[str, Look]) -
     ax.set(xlim=(-0.5, len(sizes) - 0.5), ylim=(low, high), xlabel="Cases, n")
     ax.set(ylabel="Classification error", title=f"k = {label}".replace("-", "\N{MINUS SIGN}"))
     handles = [
-        Patch(facecolor=look.colour, edgecolor=INK, linewidth=0.4, label=name)
+        Patch(facecolor=look.colour, edgecolor=INK, linewidth=0.4, label=in_words(name))
         for name, look in looks.items()
     ]
     legend_below(figure, handles)
     return figure
 
 
-def error_curves(errors: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
-    """Every cell's mean error."""
-    sizes = errors.groupby("n")
-    figure, axes = panels(len(sizes), height=2.3)
-    handles = {}
-    for ax, (n, cells) in zip(axes, sizes, strict=True):
-        for name, look in looks.items():
-            means = cells.loc[cells["variant"] == name, "mean"].to_numpy()
-            (handles[name],) = ax.plot(means, color=look.colour, marker=look.marker, label=name)
-        ax.tick_params(axis="x", labelsize=7)
-        k_axis(ax, list(cells["k_label"].unique()))
-        ax.set_title(f"n = {n:,}")
-        if ax.get_position().x0 == axes[0].get_position().x0:
-            ax.set_ylabel("Mean classification error")
-    legend_below(figure, list(handles.values()))
-    return figure
-
-
-def cpu_time(ours: pd.DataFrame, refits: pd.DataFrame, repeats: int) -> Figure:
-    """Our time for error and log-loss together, as a mean over variants, beside pgmpy's fits."""
-    figure = Figure(figsize=(5.2, 3.4))
-    ax = figure.subplots()
-    seconds = ours["error_seconds"] + ours["log_loss_seconds"]
-    measured = seconds.groupby([ours["n"], ours["k"]]).mean()
-    handles = []
-    for i, (n, own) in enumerate(refits.groupby("n")):
-        shade, shape = colour(i), marker(i)
-        handles += ax.plot(measured.loc[n], color=shade, marker=shape, label=f"n = {n:,}")
-        ax.plot(own["k"], own["extrapolated_seconds"], "--", color=shade, marker=shape, mfc="white")
-    handles += [
-        Line2D([], [], color=INK, linestyle="--", label="Refitting with\npgmpy, extrapolated"),
-        Line2D([], [], color=INK, label="kfoldbn, measured"),
-    ]
-    ax.set(xscale="log", yscale="log", xlabel="Folds, k")
-    ax.set_ylabel(f"CPU time for {repeats:,} repeats (s)")
-    plain_log_labels(ax.xaxis)
-    plain_log_labels(ax.yaxis)
-    if (counts := refits["k"]).max() < 50 * counts.min():
-        ax.set_xticks(sorted({counts.min(), round(counts.median()), counts.max()}))
-    figure.legend(handles=handles, loc="outside right center")
-    return figure
+def error_curves(
+    errors: pd.DataFrame, pools: Mapping[str, Sequence[str]], looks: Mapping[str, Look]
+) -> Figure:
+    """Every cell's mean error, and that of always answering its data set's commonest state."""
+    grid = by_pool(errors, pools, sharey=False)
+    for ax, cells in grid:
+        grid.categories(ax, list(cells["k_label"].unique()))
+        for name, own in cells.groupby("member", sort=False):
+            look, label = looks[str(name)], in_words(str(name))
+            style: dict[str, Any] = {"color": look.colour, "marker": look.marker}
+            (grid.handles[label],) = ax.plot(own["mean"].to_numpy(), label=label, **style)
+            baseline = own["baseline_error"].to_numpy()
+            ax.plot(baseline, "--", lw=0.8, mfc="white", markevery=[0, -1], **style)
+    grid.handles["baseline"] = Line2D(
+        [], [], color=GREY, ls="--", lw=0.8, label="Always the commonest state"
+    )
+    return grid.finish("Folds, k", "Mean classification error")

@@ -1,6 +1,6 @@
 """What the study's figures share: saving, panels, the variants' colours, and box plots."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -33,15 +33,14 @@ def save(figure: Figure, paths: Iterable[Path]) -> None:
                 figure.savefig(scratch, metadata={"CreationDate": None})
 
 
-def panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
-    """A page-wide figure with up to three panels in a row, on one y scale."""
-    rows = ceil(count / 3)
-    columns = ceil(count / rows)
-    figure = Figure(figsize=(PAGE_WIDTH, 0.8 + rows * height))
-    axes = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
-    for spare in axes[count:]:
-        spare.remove()
-    return figure, axes[:count]
+def save_or_excuse(table: pd.DataFrame, draw: Callable[[], Figure], paths: Iterable[Path]) -> None:
+    """Draw a figure, or else one that says that its table has no rows."""
+    if len(table):
+        return save(draw(), paths)
+    figure = Figure(figsize=(PAGE_WIDTH, 0.6))
+    figure.suptitle("This config measures nothing for this figure.", y=0.5, va="center")
+    figure.set_layout_engine("none")
+    return save(figure, paths)
 
 
 def legend_below(figure: Figure, handles: Sequence[Artist]) -> None:
@@ -67,7 +66,7 @@ def k_axis(ax: Axes, labels: Sequence[str]) -> None:
 
 
 def plain_log_labels(axis: Axis) -> None:
-    axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if value >= 1 else f"{value:g}")
+    axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if value >= 10 else f"{value:g}")
     axis.set_minor_locator(NullLocator())
 
 

@@ -12,14 +12,13 @@ from kfoldbn.study.files import read_csv, read_variants
 
 def draw_figures(
     variants: Sequence[str],
+    pools: Mapping[str, Sequence[str]],
     model: Mapping[str, str],
     shown: tuple[str, int],
     boxed: Mapping[str, str],
     scores: Sequence[Path],
     data_sets: Path,
     errors: Path,
-    timings: Path,
-    refits: Path,
     **outputs: Sequence[Path],
 ) -> None:
     """`shown` is the example's variant and n. `boxed` gives the k of each of Figures 3 to 6."""
@@ -38,6 +37,4 @@ def draw_figures(
         save(example.error_by_k(one), outputs["fig7_error_by_k"])
         save(example.log_loss_by_k(one), outputs["fig8_log_loss_by_k"])
         save(example.running_se(one), outputs["fig9_running_se"])
-        save(overview.error_curves(read_csv(errors), looks), outputs["error_curves"])
-        times = overview.cpu_time(read_csv(timings), read_csv(refits), repeats["repeat"].max())
-        save(times, outputs["cpu_time"])
+        save(overview.error_curves(read_csv(errors), pools, looks), outputs["error_curves"])

@@ -1,17 +1,17 @@
 """The step that draws a batch of a variant's replicates, and runs every experiment on each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from kfoldbn.io.output import replacing
 from kfoldbn.learn.discretize.discretization import Discretization
-from kfoldbn.study.replicates import design, ensembles, estimates
+from kfoldbn.study.folds import compared_folds
+from kfoldbn.study.measures import Measures, as_table, write_measures
+from kfoldbn.study.replicates import design, estimates
 from kfoldbn.study.replicates.data import Replicate, Source
-from kfoldbn.study.replicates.estimates import Measures
+from kfoldbn.study.replicates.defaults import with_defaults
 from kfoldbn.study.replicates.truth import FreshSample
 from kfoldbn.study.variants import Population, population_copula, population_margins
 
@@ -32,24 +32,21 @@ class Experiments:
         # Folds of one or two cases cost most, and differ least from leave-one-out.
         apart = {label: k for label, k in folds.items() if 2 * k <= n or k == n}
         cut_first, cuts = replicate.cut_first()
+        yield "replicate", number
         for protocol, cases, own, fresh in (
             (design.CUT_FIRST, cut_first, folds, self.fresh.counts(cuts)),
             (design.FIXED_CUTS, replicate.fixed_cuts(), apart, self.at_quantiles),
         ):
             yield from estimates.truths(replicate, protocol, cases, fresh)
             yield from estimates.estimates(replicate, protocol, cases, own, self.repeats)
-            target = fresh[self.source.target].sum(0)
-            yield from ensembles.with_shared_cuts(replicate, protocol, cases, few, target)
         yield from estimates.leaks(replicate, cut_first, few)
-        yield from ensembles.with_own_cuts(replicate, few)
+        repeats = min(self.repeats, design.CUTTING_REPEATS)
+        yield from with_defaults(replicate, self.fresh, compared_folds(folds.values(), n), repeats)
 
     def table(self, n: int, numbers: range, folds: Mapping[str, int]) -> pd.DataFrame:
         """A row for each replicate."""
-        rows = []
-        for number in numbers:
-            names, values = zip(*self.measure(n, number, folds), strict=True)
-            rows.append(np.array(values, np.float64))
-        return pd.DataFrame(np.array(rows), pd.Index(numbers, name="replicate"), list(names))
+        table = as_table(self.measure(n, number, folds) for number in numbers)
+        return table.astype({"replicate": int})
 
 
 def run_batch(
@@ -57,18 +54,16 @@ def run_batch(
     how: Mapping[str, Any],
     iss: float,
     seed: int,
-    folds: Mapping[int, Mapping[str, int]],
+    n: int,
+    folds: Mapping[str, int],
     repeats: int,
     fresh_cases: int,
     batch: tuple[int, int],
-    measures: Sequence[Path],
+    measures: Path,
 ) -> None:
-    """Write a file for each sample size. `batch` gives the first replicate and the last."""
+    """`batch` gives the first replicate and the last."""
     copula, margins = population_copula(population), population_margins(population)
     name, target = population["name"], population["target"]
     source = Source(name, seed, copula, margins, target, Discretization(**how), iss)
     experiments = Experiments(source, fresh_cases, repeats)
-    for path, (n, own) in zip(measures, folds.items(), strict=True):
-        table = experiments.table(n, range(batch[0], batch[1] + 1), own)
-        with replacing(path) as scratch:
-            table.reset_index().to_parquet(scratch, index=False)
+    write_measures(experiments.table(n, range(batch[0], batch[1] + 1), folds), measures)

@@ -6,20 +6,15 @@ CUT_IN_FOLDS = "cut_in_folds"  # in each training fold, the target's too
 FIXED_CUTS = "fixed_cuts"  # never: they are the population's quantiles, as if data came discrete
 COVARIATES_IN_FOLDS = "covariates_in_folds"  # as cross_validate: the target once, at its quantiles
 
-FEW_FOLDS = 20  # the most folds for which each fold's model is cut anew, or kept
+FEW_FOLDS = 20  # the most folds for which each fold's model is cut anew
+ENSEMBLE_FOLDS = 10  # and the most for which it is kept
+CUTTING_REPEATS = 4  # that are run where each fold cuts the covariates
 REPEATS = (1, 10, 100)
 LOG_LOSS_REPEATS = 10
 LEVEL_REPEATS = 30  # where the paper has the SE level out
 BUDGETS = (20, 100)  # numbers of fits to share out between folds and repeats
 
-ENSEMBLE_PROTOCOLS = (FIXED_CUTS, CUT_FIRST, COVARIATES_IN_FOLDS)
-ESTIMATORS = ("bayes", "mle")
 TARGET_METRICS = ("error", "brier", "target_log_loss")
-
-
-def column(*parts: object) -> str:
-    """As in "cut_first/error/10/100": the protocol, the metric, k and the number of repeats."""
-    return "/".join(map(str, parts))
 
 
 def tabulated_repeats(most: int) -> list[int]:

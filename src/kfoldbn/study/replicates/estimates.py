@@ -1,20 +1,17 @@
 """A replicate's cross-validation estimates, beside the truth that they aim at."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from kfoldbn.arrays import Floats
 from kfoldbn.data.dataset import Dataset
+from kfoldbn.study.measures import Measures, column, true_values
 from kfoldbn.study.replicates import design
 from kfoldbn.study.replicates.data import Replicate
-from kfoldbn.study.replicates.design import column
 from kfoldbn.study.replicates.truth import true_losses
 from kfoldbn.validate.engine import Engine
 from kfoldbn.validate.metrics import work_for
-from kfoldbn.validate.recommendation import recommend
-
-Measures = Iterator[tuple[str, float]]  # a column's name and its value
 
 
 def per_repeat(
@@ -32,16 +29,13 @@ def truths(
 ) -> Measures:
     """The losses of the network fitted to all the cases, and the fresh sample's noise in them."""
     source = replicate.source
-    losses = true_losses(source.learner.fit(cases), source.target, fresh)
-    for metric, (first, second) in losses.items():
-        yield column(protocol, metric, "true"), (first + second) / 2
-        yield column(protocol, metric, "noise"), (first - second) / 2  # as the mean's own error
+    return true_values(protocol, true_losses(source.learner.fit(cases), source.target, fresh))
 
 
 def estimates(
     replicate: Replicate, protocol: str, cases: Dataset, folds: Mapping[str, int], repeats: int
 ) -> Measures:
-    """For each k, the mean of the first few repeats and their variance; and choose-k's pick."""
+    """For each k, the mean of the first few repeats and their variance."""
     errors = per_repeat(replicate, cases, "error", folds, repeats)
     losses = per_repeat(replicate, cases, "log_loss", folds, min(repeats, design.LOG_LOSS_REPEATS))
     for metric, curve in (("error", errors), ("log_loss", losses)):
@@ -50,13 +44,6 @@ def estimates(
                 yield column(protocol, metric, label, count), values[:count].mean()
             variance = values.var(ddof=1) if len(values) > 1 else np.nan
             yield column(protocol, metric, label, "variance"), variance
-    if protocol == design.FIXED_CUTS:
-        by_k = {folds[label]: values for label, values in errors.items()}
-        means, sds = ([float(f(each)) for each in by_k.values()] for f in (np.mean, np.std))
-        k, count, _ = recommend(list(by_k), means, sds, replicate.n)
-        yield column("rule", "k"), k
-        yield column("rule", "repeats"), count
-        yield column("rule", "error"), by_k[k][:count].mean()
 
 
 def leaks(replicate: Replicate, cut_first: Dataset, folds: Mapping[str, int]) -> Measures:

@@ -82,12 +82,13 @@ class FreshSample:
             for node in copula.network.nodes
         }
 
+    def family_counts(self, node: str, cuts: Scores) -> Floats:
+        """Under the cut points of a node's family, its cases as [half, configuration, state]."""
+        return np.array([_family_counts(half, cuts) for half in self._halves[node]])
+
     def counts(self, cuts: Scores) -> dict[str, Floats]:
-        """Under all nodes' cut points, each family's cases as [half, configuration, state]."""
-        return {
-            node: np.array([_family_counts(half, cuts[family]) for half in self._halves[node]])
-            for node, family in self._families.items()
-        }
+        """The same for each family, under all nodes' cut points."""
+        return {node: self.family_counts(node, cuts[own]) for node, own in self._families.items()}
 
 
 def true_losses(model: BayesNet, target: str, fresh: dict[str, Floats]) -> dict[str, list[float]]:

@@ -116,29 +116,3 @@ def fit_budget(sample: Sample) -> Rows:
                 **sample.k(label),
                 "repeats": repeats,
             } | compared
-
-
-def choose_k_rule(sample: Sample) -> Rows:
-    """The estimate that `choose_k` recommends on each data set, beside each fixed choice."""
-    protocol, picks, counts = design.FIXED_CUTS, sample["rule", "k"], sample["rule", "repeats"]
-    own = rms(sample["rule", "error"] - sample[protocol, "error", "true"])
-    yield {
-        "k_label": "rule",
-        "repeats": float(np.median(counts)),
-        "fits": (picks * counts).mean(),
-        "picked_share": 1.0,
-        **own.columns("rmse"),
-        **(own - own).columns("above_rule"),
-    }
-    for label in sample.labels(protocol):
-        k = sample.folds[label]
-        for repeats in design.tabulated_repeats(1 if k == sample.n else sample.repeats):
-            rmse = rms(sample.miss(protocol, "error", label, repeats))
-            yield {
-                "k_label": label,
-                "repeats": repeats,
-                "fits": k * repeats,
-                "picked_share": (picks == k).mean(),
-                **rmse.columns("rmse"),
-                **(rmse - own).columns("above_rule"),
-            }

@@ -1,14 +1,14 @@
 """The paper's claims, each with our figure and the verdict that follows from it."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from kfoldbn.study.replicates.design import FEW_FOLDS, LEVEL_REPEATS
+from kfoldbn.study.replicates.design import CUT_FIRST, FEW_FOLDS, LEVEL_REPEATS
 from kfoldbn.study.summaries.curves import EXPONENTIAL, HYPERBOLA
 
 _COMPARISONS = {"<": operator.lt, ">": operator.gt}
@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     bound: float
 
 
-def verdicts(findings: Iterator[Finding]) -> pd.DataFrame:
+def verdicts(findings: Iterable[Finding]) -> pd.DataFrame:
     rows = []
     for claim, measure, value, comparison, bound in findings:
         verdict = "holds" if _COMPARISONS[comparison](value, bound) else "does not hold"
@@ -94,14 +94,52 @@ def exponential_curve(shapes: pd.DataFrame) -> Iterator[Finding]:
         yield Finding(claim, f"share of mean curves that it fits best {rivals}", share, ">", 0.5)
 
 
+def variance_among_folds(folds: pd.DataFrame, accuracy: pd.DataFrame) -> Iterator[Finding]:
+    """The paper's second criterion. Its three k near n differ too little to be put in order."""
+    curves = folds[folds["k"] <= FEW_FOLDS].sort_values("k").groupby(["variant", "n"])["fold_sd"]
+    rises = curves.diff().dropna() > 0
+    measure = f"share of the steps up to k = {FEW_FOLDS} at which it does"
+    yield Finding("The variance among folds rises with k", measure, rises.mean(), ">", 0.9)
+    errors = accuracy[(accuracy["protocol"] == CUT_FIRST) & (accuracy["metric"] == "error")]
+    errors = errors[errors["repeats"] == errors["repeats"].max()]
+    best = folds.loc[curves.idxmin()].merge(errors)["tied_with_best"]
+    measure = (
+        "share of variants and n at which the k with the least is among those nearest the truth"
+    )
+    yield Finding("Little variance among folds marks a good k", measure, best.mean(), ">", 0.5)
+
+
+def discretizers(changes: pd.DataFrame) -> Iterator[Finding]:
+    """The paper's section 3.3, by the largest change to a rank correlation in each data set."""
+    largest = changes.pivot_table("largest_change", ["variant", "n"], ["method", "states"])
+    theirs, share = largest["hartemink", 4], "share of data sets in which it changes them least"
+    claim = "Hartemink's four states keep the rank correlations within 0.01"
+    yield Finding(claim, "least such change in any data set", theirs.min(), "<", 0.01)
+    for claim, rivals in (
+        ("Hartemink's method keeps them best", largest.loc[:, (slice(None), 4)]),
+        ("Four states keep them better than 2, 3 or 5", largest.loc[:, ("hartemink", slice(None))]),
+    ):
+        yield Finding(claim, share, (theirs <= rivals.min(axis=1)).mean(), ">", 0.5)
+
+
 def exponential_cost(ours: pd.DataFrame, refits: pd.DataFrame) -> Iterator[Finding]:
     """Exponential growth outruns every power of k. Here it need only outrun the power 1.5."""
-    ours = ours.assign(seconds=ours["error_seconds"] + ours["log_loss_seconds"])
-    refits = refits.assign(seconds=refits["extrapolated_seconds"])
-    for name, times in (("refitting with pgmpy", refits), ("kfoldbn", ours)):
-        for n, own in times[times["seconds"] > 0].groupby("n"):
+    for name, times, seconds in (
+        ("refitting with pgmpy", refits, refits["pgmpy_seconds"]),
+        ("refitting with kfoldbn", refits, refits["error_seconds"] + refits["log_loss_seconds"]),
+        ("subtracting counts", ours, ours["error_seconds"] + ours["log_loss_seconds"]),
+    ):
+        for n, own in times.assign(seconds=seconds)[seconds > 0].groupby("n"):
             power = np.nan
             if own["k"].nunique() > 1:
                 power = np.polyfit(np.log(own["k"]), np.log(own["seconds"]), 1)[0]
             measure = f"power of k in the CPU time of {name} (n = {n})"
             yield Finding("Cost grows exponentially in k", measure, power, ">", 1.5)
+
+
+def correlated_costs(ours: pd.DataFrame, refits: pd.DataFrame) -> Iterator[Finding]:
+    """The paper's section 4.7, which has r = 0.971 over its cells."""
+    for name, times in (("refitting with kfoldbn", refits), ("subtracting counts", ours)):
+        r = times["error_seconds"].corr(times["log_loss_seconds"], min_periods=3)
+        measure = f"Pearson's r over {len(times)} cells when {name}"
+        yield Finding("The CPU times of error and log-loss are correlated", measure, r, ">", 0.9)

@@ -25,10 +25,18 @@ class Measure:
         with np.errstate(invalid="ignore"):
             return Measure(self.value - other.value, self.influence - other.influence)
 
+    def __truediv__(self, other: Self) -> "Measure":
+        """By the delta method. There is no ratio to 0 or to infinity."""
+        divisor = other.value if 0 < other.value < np.inf else np.nan
+        ratio = self.value / divisor
+        with np.errstate(invalid="ignore"):
+            return Measure(ratio, (self.influence - ratio * other.influence) / divisor)
+
     def root(self) -> "Measure":
         """By the delta method."""
         value = float(np.sqrt(max(self.value, 0)))
-        return Measure(value, self.influence / (2 * value) if value else 0 * self.influence)
+        with np.errstate(invalid="ignore"):
+            return Measure(value, self.influence / (2 * value) if value else 0 * self.influence)
 
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_se": self.se}
@@ -39,8 +47,8 @@ def mean(values: Floats) -> Measure:
     known = ~np.isnan(values)
     if not known.any():
         return Measure(np.nan, values)
-    value = float(values[known].mean())
     with np.errstate(invalid="ignore"):
+        value = float(values[known].mean())
         return Measure(value, np.where(known, values - value, 0) / known.mean())
 
 

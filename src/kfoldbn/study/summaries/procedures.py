@@ -6,6 +6,7 @@ from kfoldbn.study.replicates import design
 from kfoldbn.study.replicates.design import CUT_FIRST, CUT_IN_FOLDS
 from kfoldbn.study.summaries.monte_carlo import mean, rms
 from kfoldbn.study.summaries.sample import Rows, Sample
+from kfoldbn.validate.fold_count import fold_count
 
 
 def leak(sample: Sample) -> Rows:
@@ -13,14 +14,12 @@ def leak(sample: Sample) -> Rows:
     truth = sample[CUT_FIRST, "error", "true"]
     for label in sample.labels(CUT_IN_FOLDS):
         first, in_folds = (sample[each, "error", label, 1] for each in (CUT_FIRST, CUT_IN_FOLDS))
-        members = sample["ensemble", CUT_FIRST, "mle", "error", label, "member"]
         yield {
             **sample.k(label),
             "true_error": truth.mean(),
             **mean(first - truth).columns("cut_first_bias"),
             **mean(in_folds - truth).columns("cut_in_folds_bias"),
             **mean(in_folds - first).columns("optimism"),
-            **mean(members - first).columns("below_fold_models"),
             **rms(first - truth).columns("cut_first_rmse"),
             **rms(in_folds - truth).columns("cut_in_folds_rmse"),
         }
@@ -43,17 +42,20 @@ def unseen(sample: Sample) -> Rows:
 
 def ensembles(sample: Sample) -> Rows:
     """`gain` is how much less the ensemble loses than the single model fitted to all cases."""
-    for own in product(design.ENSEMBLE_PROTOCOLS, design.ESTIMATORS, design.TARGET_METRICS):
-        single = mean(sample["ensemble", *own, "single"])
-        for label in sample.labels(CUT_IN_FOLDS):
-            cv, member = (mean(sample["ensemble", *own, label, each]) for each in ("cv", "member"))
-            ensemble = mean(sample["ensemble", *own, label])
-            yield {
-                **dict(zip(("protocol", "estimator", "metric"), own, strict=True)),
-                "k": sample.folds[label],
-                **cv.columns("cv"),
-                **member.columns("mean_member"),
-                **ensemble.columns("ensemble"),
-                **single.columns("single"),
-                **(single - ensemble).columns("gain"),
-            }
+    for metric, label in product(design.TARGET_METRICS, sample.with_defaults.labels):
+        if ("ensemble", metric, label) not in sample:
+            continue
+        ensemble, single, naive = (
+            mean(sample["ensemble", metric, which]) for which in (label, "single", "naive")
+        )
+        yield {
+            "metric": metric,
+            "k": fold_count(label, sample.n),
+            **mean(sample[design.COVARIATES_IN_FOLDS, metric, label, "mean"]).columns("cv"),
+            **mean(sample["ensemble", metric, label, "member"]).columns("mean_member"),
+            **ensemble.columns("ensemble"),
+            **single.columns("single"),
+            **naive.columns("naive_bayes"),
+            **(single - ensemble).columns("gain"),
+            **(naive - ensemble).columns("gain_on_naive_bayes"),
+        }

@@ -7,7 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from kfoldbn.arrays import Floats
-from kfoldbn.study.replicates.design import column
+from kfoldbn.study.folds import USUAL_REPEATS, compared_folds
+from kfoldbn.study.measures import column
+from kfoldbn.study.replicates.design import COVARIATES_IN_FOLDS
+from kfoldbn.study.summaries.group import Group
 
 Rows = Iterator[dict[str, object]]
 
@@ -32,6 +35,16 @@ class Sample:
 
     def k(self, label: str) -> dict[str, object]:
         return {"k": self.folds[label], "k_label": label}
+
+    @property
+    def with_defaults(self) -> Group:
+        """What was run as `cross_validate` runs it, with all these data sets as one network's."""
+        labels, repeats = (
+            [*compared_folds(self.folds.values(), self.n)],
+            min(self.repeats, USUAL_REPEATS),
+        )
+        procedures = [COVARIATES_IN_FOLDS]
+        return Group(self.name, self.n, [self.name], self.measures, procedures, labels, repeats)
 
     def miss(self, protocol: str, metric: str, label: str, repeats: int) -> Floats:
         """Each replicate's estimate less its truth."""

@@ -1,13 +1,14 @@
 """The steps that summarize the replicates, and judge the paper's claims by them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from kfoldbn.study.files import read_csv, read_variants, write_csv, write_table
-from kfoldbn.study.summaries import accuracy, claims, curves, procedures
+from kfoldbn.study.summaries import accuracy, choices, claims, curves, procedures
+from kfoldbn.study.summaries.rules import rules
 from kfoldbn.study.summaries.sample import Rows, Sample, samples
 
 _TABLES: dict[str, Callable[[Sample], Rows]] = {
@@ -16,7 +17,9 @@ _TABLES: dict[str, Callable[[Sample], Rows]] = {
     "best_k": accuracy.best_k,
     "variance_split": accuracy.variance_split,
     "fit_budget": accuracy.fit_budget,
-    "choose_k_rule": accuracy.choose_k_rule,
+    "variant_k": lambda sample: choices.by_k(sample.with_defaults),
+    "variant_repeats": lambda sample: choices.by_repeats(sample.with_defaults),
+    "choose_k_rule": lambda sample: rules(sample.with_defaults),
     "leak": procedures.leak,
     "unseen": procedures.unseen,
     "ensembles": procedures.ensembles,
@@ -46,31 +49,35 @@ def judge_claims(
     pools: Mapping[str, Sequence[str]],
     tolerances: Sequence[float],
     scores: Sequence[Path],
-    bands: Path,
-    shapes: Path,
-    published: Path,
-    timings: Path,
-    refits: Path,
     paper_claims: Path,
     paper_bands: Path,
     cpu_time_claim: Path,
+    **paths: Path,
 ) -> None:
-    """The claim about cost rests on timings, and so has a table to itself."""
-    spread, fits = (
-        table[table["variant"].isin(variants)] for table in map(read_csv, (bands, shapes))
-    )
-    findings = chain(
-        claims.falls_with_n(spread),
-        claims.levels_out(spread, tolerances),
-        claims.margins_matter(spread, pools),
-        claims.repeats_level_out(read_variants(variants, scores), spread),
-        claims.exponential_curve(fits),
-    )
+    """By the paper's own `variants`, if there are any. What rests on timings is kept apart."""
+    tables = {name: read_csv(path) for name, path in paths.items()}
+    own = {name: table[table["variant"].isin(variants)] for name, table in tables.items()}
+    findings: Iterable[claims.Finding] = ()
+    costs: Iterable[claims.Finding] = ()
+    if variants:
+        findings = chain(
+            claims.falls_with_n(own["bands"]),
+            claims.levels_out(own["bands"], tolerances),
+            claims.margins_matter(own["bands"], pools),
+            claims.repeats_level_out(read_variants(variants, scores), own["bands"]),
+            claims.exponential_curve(own["shapes"]),
+            claims.variance_among_folds(own["folds"], own["accuracy"]),
+            claims.discretizers(own["discretizers"]),
+        )
+        times = own["timings"], tables["refits"]
+        costs = chain(claims.exponential_cost(*times), claims.correlated_costs(*times))
     write_table(claims.verdicts(findings), paper_claims, decimals=4)
-    cost = claims.exponential_cost(read_csv(timings), read_csv(refits))
-    write_csv(claims.verdicts(cost), cpu_time_claim, "%.2f")
+    write_csv(claims.verdicts(costs), cpu_time_claim, "%.2f")
 
-    entries = read_csv(published).drop(columns=["ours", "difference"])
-    beside = entries.merge(spread[["variant", "n", "k", "mean", "low", "high"]])
+    entries = own["published"].drop(columns=["ours", "difference"])
+    beside = entries.merge(own["bands"][["variant", "n", "k", "mean", "low", "high"]])
     inside = (beside["low"] <= beside["paper"]) & (beside["paper"] <= beside["high"])
+    beside = beside.assign(
+        width=beside["high"] - beside["low"], difference=beside["paper"] - beside["mean"]
+    )
     write_table(beside.assign(inside=inside), paper_bands)

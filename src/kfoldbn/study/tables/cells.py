@@ -16,6 +16,12 @@ def error_table(scores: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([errors, others], axis=1).reset_index()
 
 
+def fold_variance_table(errors: pd.DataFrame) -> pd.DataFrame:
+    """The SD among a repeat's folds, beside what folds of that size would show by chance alone."""
+    variance = errors["mean"] * (1 - errors["mean"]) * errors["k"] / errors["n"]
+    return errors[[*CELL, "fold_sd"]].assign(binomial_sd=np.sqrt(variance))
+
+
 def log_loss_table(scores: pd.DataFrame) -> pd.DataFrame:
     cells = scores.assign(infinite=np.isinf(scores["log_loss"])).groupby(CELL, sort=False)
     return cells.agg(

@@ -5,22 +5,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kfoldbn.network.dag import Network
-
-# Their Table 3. A variant's name is one of each, joined by "_".
-_D = {"dep": 1e-6, "indep": 0.66}
-_COV = {"low": 0.01, "medium": 0.1, "high": 10}
-
-
-def comparable(variants: pd.DataFrame, network: Network, target: str, states: int) -> list[str]:
-    """The variants that are the paper's, in name and in all that it states of their design."""
-    arcs = sum(map(len, network.parents.values()))
-    if (len(network.nodes), arcs, len(network.parents[target]), states) != (10, 15, 4, 4):
-        return []
-    theirs = {(f"{a}_{b}", d, cov) for a, d in _D.items() for b, cov in _COV.items()}
-    ours = variants[["variant", "target_D", "target_CoV"]].drop_duplicates()
-    return [row[0] for row in ours.itertuples(index=False, name=None) if row in theirs]
-
 
 def _published(name: str, variants: list[str]) -> pd.DataFrame:
     table = pd.read_csv(Path(__file__).with_name(f"published_{name}.csv"), comment="#")

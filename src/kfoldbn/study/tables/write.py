@@ -1,26 +1,26 @@
 """The step that writes the paper's tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from kfoldbn.network.dag import Network
-from kfoldbn.study.files import read_variants, write_csv, write_table
+import pandas as pd
+
+from kfoldbn.study.files import read_csv, read_variants, write_csv, write_table
 from kfoldbn.study.tables import cells, effects, published
 
 
 def write_tables(
     variants: Sequence[str],
-    model: Mapping[str, str],
-    states: int,
+    papers: list[str],
     tolerances: Sequence[float],
-    simulated: Sequence[Path],
-    discretized: Sequence[Path],
+    summaries: Sequence[Path],
     scores: Sequence[Path],
     confusion: Sequence[Path],
     timings: Sequence[Path],
     **outputs: Path,
 ) -> None:
-    data_sets = read_variants(variants, simulated).merge(read_variants(variants, discretized))
+    """`papers` names the variants that are the paper's own."""
+    data_sets = pd.concat(map(read_csv, summaries), ignore_index=True)
     write_csv(data_sets, outputs["data_sets"], "%.4g")
     write_csv(read_variants(variants, timings), outputs["cpu_time"], "%.3g")
 
@@ -28,12 +28,11 @@ def write_tables(
     errors = cells.error_table(repeats)
     optimal = cells.optimal_k_table(errors, tolerances)
     factorial = effects.factorial(errors, data_sets)
-    network = Network.from_model_string(model["network"])
-    shared = published.comparable(data_sets, network, model["target"], states)
-    errors_beside = published.error_beside_paper(errors, shared)
-    optimal_beside = published.optimal_k_beside_paper(optimal, shared)
+    errors_beside = published.error_beside_paper(errors, papers)
+    optimal_beside = published.optimal_k_beside_paper(optimal, papers)
     tables = {
         "classification_error": errors,
+        "fold_variance": cells.fold_variance_table(errors),
         "log_loss": cells.log_loss_table(repeats),
         "confusion_matrices": cells.confusion_table(read_variants(variants, confusion)),
         "optimal_k": optimal,
