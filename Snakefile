@@ -70,6 +70,7 @@ rule networks:
     """The part on the config's `networks`."""
     input:
         lambda _: ON_NETWORKS or stop("The config lists no networks. See docs/config.md."),
+        rules.networks_manifest.output,
     localrule: True
 
 

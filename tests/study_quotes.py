@@ -93,6 +93,7 @@ def _which_k():
         return with_se(one("network_contrasts", split=split, level=level, **where), "ratio", 2)
 
     fixed = rows("network_k", structure="fixed", k="10")
+    learned = rows("network_k", structure=["hc", "tan"], k="10")
     proper = fixed[fixed["metric"].isin(["brier", "target_log_loss"])]
     small = one("network_k", structure="fixed", k="10", metric="error", n=50)
     errors = by_k["metric"] == "error"
@@ -122,6 +123,8 @@ def _which_k():
         "beaten_error": f"on {percent(fixed.loc[fixed['metric'] == 'error', 'share_beaten'])} of "
         "the networks",
         "beaten_scores": f"on at most {proper['share_beaten'].max():.0%}",
+        "beaten_auc": f"on up to {fixed.loc[fixed['metric'] == 'auc', 'share_beaten'].max():.0%}",
+        "beaten_learned": f"the share is {percent(learned['share_beaten'])}",
         "dependence": f"{contrast('weak', '2')} times the RMSE of ten where dependence is weak, "
         f"and {contrast('strong', '2')} times where it is strong",
         "cut_table": table(
@@ -185,6 +188,7 @@ def _splits():
         return with_se(row, "bias")
 
     rare = contrasts("hold_out", "under 7%", repeats=1, metric="auc", n=50)
+    even = one("network_contrasts", split="stratified", level="over 20%", metric="error", n=50)
     in_folds = rows("network_k", structure=["hc", "tan"], k="10", metric="error")
     return {
         "first_table": table(
@@ -196,6 +200,8 @@ def _splits():
         "in_folds": f"at most {number(in_folds['bias'].abs().max())} in the error",
         "stratified_rare": f"{span(contrasts('stratified', 'under 7%')['ratio'])} times the RMSE",
         "stratified": f"{span(contrasts('stratified', 'over 20%', metric='error')['ratio'])} times",
+        "stratified_bias": f"understates the error by {number(-even['bias'])} "
+        f"({number(even['bias_se'])})",
         "hold_out": f"{span(contrasts('hold_out', repeats=1)['ratio'], 1)} times the RMSE",
         "hold_outs": f"{span(contrasts('hold_out', repeats=10)['ratio'])} times",
         "no_auc": f"{rare['undefined'].item():.0%} of hold-outs",

@@ -75,6 +75,7 @@ def margins(**nodes):
             "no probability table",
         ),
         (marsh(target="blom"), "networks[a]", "Did you mean 'bloom'"),
+        (marsh(file="lake{1}.bif"), "networks[a]", "wildcard"),
         (marsh(target=None), "networks[a]", "Add the target"),
         (marsh(evidence=["bloom"]), "networks[a]", "evidence for itself"),
         (marsh(structure="hc"), "networks[0].structure", "Did you mean 'structures'"),

@@ -11,7 +11,9 @@ from brute_force import tuned_weight
 from sklearn.metrics import roc_auc_score
 
 import kfoldbn
+from kfoldbn.report.style import figure_style
 from kfoldbn.study.config import load_study
+from kfoldbn.study.figures.networks import splits, spread
 from kfoldbn.study.measures import METRICS
 from kfoldbn.study.networks.batch import Experiments, run_batch
 from kfoldbn.study.networks.entries import population_of
@@ -220,6 +222,37 @@ def test_an_infinite_loss_is_never_averaged_away(config, tmp_path):
     found = tables(config, tmp_path, entry, 30)["network_accuracy"].set_index("metric")
     assert found.loc["brier", "rmse"].gt(0).all()
     assert np.isinf(found.loc["target_log_loss", "rmse"]).all()
+
+
+def test_the_rarest_state_is_one_that_can_occur(config, tmp_path):
+    file = tmp_path / "never.bif"
+    file.write_text(
+        "network never {}\n"
+        "variable rain { type discrete [ 2 ] { dry, wet }; }\n"
+        "variable bloom { type discrete [ 3 ] { no, never, yes }; }\n"
+        "probability ( rain ) { table 0.5, 0.5; }\n"
+        "probability ( bloom | rain ) { (dry) 0.8, 0, 0.2; (wet) 0.4, 0, 0.6; }\n"
+    )
+    traits = dict(experiments(config, MARSH | {"file": str(file)}).traits)
+    assert traits["trait/rarest"] == pytest.approx(0.4)
+
+
+def test_one_networks_figures_show_each_se_and_say_why_a_panel_is_empty(config, tmp_path):
+    entry = MARSH | {"estimator": "mle", "structures": "fixed", "replicates": 8, "repeats": 2}
+    found = tables(config, tmp_path, entry, 30)
+    error, _, log_loss, _ = splits(found["network_contrasts"]).axes[:4]
+    (row,) = (
+        found["network_contrasts"]
+        .query("metric == 'error' and split == 'stratified' and trait == 'rarest state'")
+        .itertuples()
+    )
+    ((_, low), (_, high)) = error.collections[-1].get_segments()[0]
+    assert (low, high) == pytest.approx(row.ratio + row.ratio_se * np.array([-2, 2]))
+    assert not error.texts and "infinite" in log_loss.texts[0].get_text()
+
+    with figure_style():
+        figure = spread(found["network_accuracy"].query("metric != 'target_log_loss'"))
+        assert figure.get_tightbbox().y1 <= figure.get_figheight()
 
 
 def test_the_shipped_networks_vary_as_the_docs_say(config):

@@ -182,7 +182,12 @@ def test_a_file_of_ones_own_is_run_alone_and_again_when_it_changes(fresh):
     assert set(table["structure"]) == {"fixed", "hc", "tan"} and set(table["repeats"]) == {1, 10}
     assert set(table["k"]) == {"2", "5", "10", "40", "n"} and table["rmse"].notna().all()
     assert len(list(fresh.results.glob("figures/networks_*_1.0.png"))) == 5
+    manifest = json.loads((fresh.results / "networks_manifest.json").read_text())
+    assert manifest["config"]["networks"][0]["file"] == "marsh.bif"
+    assert "tables/network_accuracy.csv" in manifest["files"]
+    assert not fresh.jobs("networks", "--dry-run")
     network.write_text(network.read_text().replace("0.6, 0.4", "0.5, 0.5"))
+    os.utime(network, (1e9, 1e9))  # as an older version that is moved into place would be
     assert fresh.jobs("networks", "--dry-run")["network_batch"] == 2
 
 

@@ -58,6 +58,14 @@ def test_what_the_results_say_in_words():
     assert rows("paper_claims", claim="The variance among folds rises with k")["value"].item() == 1
     hopeless = rows("variant_k", variant="indep_*", n=50, metric=["error", "auc"], k="2")
     assert (hopeless["ratio"] == 1).all()
+    fixed = rows(
+        "cv_accuracy",
+        variant=["dep_*", "indep_*"],
+        protocol="fixed_cuts",
+        metric="error",
+        repeats=10,
+    ).pivot_table("rmse", ["variant", "n"], "k_label")
+    assert fixed.loc["indep_*", 50].idxmin() == "2" and (fixed["5"] < 1.1 * fixed["10"]).all()
     assert rows("network_k", k="n", metric="error")["bias"].abs().max() < 0.005
     gains = rows("network_ensembles", structure=["hc", "tan"], metric="brier")
     assert set(gains.loc[gains.groupby("structure")["gain"].idxmax(), "n"]) == {50}
@@ -69,3 +77,4 @@ def test_what_they_say_of_timings_holds_loosely():
     assert powers.filter(like="refitting").between(0.4, 1.5).all()
     assert (powers.filter(like="subtracting").abs() < 0.4).all()
     assert claims.filter(regex="Pearson.*refitting").item() > 0.9
+    assert claims.filter(like="Pearson").idxmin().endswith("subtracting counts")

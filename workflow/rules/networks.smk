@@ -26,7 +26,8 @@ rule network_batch:
         mem_mb=lambda wildcards: megabytes(2_000_000 + 500 * size(wildcards)),
         runtime=lambda wildcards: minutes(network_seconds(wildcards)),
     params:
-        step=step("networks.batch:run_batch"),
+        step=step("networks.batch:run_batch", "io", "io/formats"),
+        digests=lambda wildcards: PLANS[wildcards.family].digests,
         settings=lambda wildcards: PLANS[wildcards.family].settings,
         seed=STUDY.seed,
         n=size,

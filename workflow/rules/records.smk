@@ -29,6 +29,17 @@ use rule manifest as paper_manifest with:
         f"{OUT}/logs/paper_manifest.log",
 
 
+use rule manifest as networks_manifest with:
+    input:
+        results=ON_NETWORKS,
+    output:
+        manifest=report(
+            f"{OUT}/networks_manifest.json", caption="../report/manifest.rst", category="Run"
+        ),
+    log:
+        f"{OUT}/logs/networks_manifest.log",
+
+
 rule reference:
     """Copy the tables and PNG figures to reference/.
 

@@ -20,6 +20,7 @@ METRIC_TITLES = {
     "target_log_loss": "Target's log-loss",
     "auc": "AUC",
 }
+_NO_RATIO = "The RMSE is 0,\ninfinite or undefined"
 
 
 class Facet(NamedTuple):
@@ -89,6 +90,11 @@ class Grid:
         values, margin = rows[measure].to_numpy(), 2 * rows[f"{measure}_se"].to_numpy()
         shade, places = colour(series), np.arange(len(rows))
         ax.fill_between(places, values - margin, values + margin, color=shade, alpha=0.15, lw=0)
+        known = np.pad(np.isfinite(values), 1)
+        alone = known[1:-1] & ~known[:-2] & ~known[2:]  # where the band has no width
+        if alone.any():
+            ends = (values - margin)[alone], (values + margin)[alone]
+            ax.vlines(places[alone], *ends, color=shade, alpha=0.25, lw=6)
         (self.handles[label],) = ax.plot(
             places, values, color=shade, marker=marker(series), label=label
         )
@@ -97,6 +103,8 @@ class Grid:
     def lines(self, ax: Axes, cell: pd.DataFrame, measure: str, over: Facet, series: Facet) -> None:
         """One line for each series, with a gap where it has no value."""
         self.categories(ax, [*over.titles.values()])
+        if cell[measure].isna().all():
+            ax.text(0.5, 0.6, _NO_RATIO, transform=ax.transAxes, ha="center", fontsize=7)
         for number, (key, label) in enumerate(series.titles.items()):
             own = cell[cell[series.column] == key].set_index(over.column)
             self.line(ax, own.reindex([*over.titles]), measure, number, label)

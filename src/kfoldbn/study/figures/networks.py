@@ -48,15 +48,15 @@ def spread(accuracy: pd.DataFrame) -> Figure:
             across = place + np.linspace(-0.3, 0.3, len(own) + 2)[1:-1]
             ratios = own["ratio"].clip(*_RATIOS)
             ax.scatter(across, ratios, s=3 + 12 / max(len(own), 1), c=BLUE, lw=0, clip_on=False)
-            ax.hlines(own["ratio"].median(), place - 0.38, place + 0.38, color=INK, linewidth=1)
+            ax.hlines(ratios.median(), place - 0.38, place + 0.38, color=INK, lw=1, clip_on=False)
         ax.set(yscale="log", ylim=_RATIOS, yticks=[0.5, 0.7, 1, 1.4, 2])
         plain_log_labels(ax.yaxis)
     handles = [
-        Line2D([], [], color=BLUE, label="One network", marker=".", ls=""),
+        Line2D([], [], color=BLUE, label="One network, clipped to the frame", marker=".", ls=""),
         Line2D([], [], color=INK, label="Median"),
     ]
     grid.handles = {str(handle.get_label()): handle for handle in handles}
-    return grid.finish("Folds, k", f"{title}: RMSE over that of 10 folds (clipped to the frame)")
+    return grid.finish("Folds, k", f"{title}:\nRMSE over that of 10 folds")
 
 
 def splits(contrasts: pd.DataFrame) -> Figure:

@@ -1,6 +1,6 @@
 """The step that draws data sets from some networks, and runs every experiment on each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -100,9 +100,12 @@ def run_batch(
     fresh_cases: int,
     batch: tuple[int, int],
     measures: Path,
-    file: Sequence[Path] = (),
+    **_file: object,
 ) -> None:
-    """`batch` gives the first network and the last. Any `file` is the one in the `settings`."""
+    """`batch` gives the first network and the last.
+
+    The rule also passes the `settings`' file and its digest, which only tell it when to rerun.
+    """
     entry, networks = NetworkEntry(**settings), range(batch[0], batch[1] + 1)
     numbers = range(entry.replicates)
     experiments = (Experiments(entry, each, seed, n, folds, fresh_cases) for each in networks)

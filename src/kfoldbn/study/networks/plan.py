@@ -1,5 +1,6 @@
 """An entry of the config's `networks`: checking it, and dividing its work among jobs."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,11 @@ class Plan:
     @property
     def files(self) -> list[Path]:
         return [Path(self.entry.file).expanduser()] if self.entry.file else []
+
+    @property
+    def digests(self) -> list[str]:
+        """Of the files. Snakemake alone would miss that one is replaced by an older one."""
+        return [hashlib.sha256(path.read_bytes()).hexdigest() for path in self.files]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -85,6 +91,8 @@ def _check_file(entry: NetworkEntry) -> int:
 
     if entry.target is None:
         raise InputError("Add the target: the node to predict.")
+    if set(str(entry.file)) & set("{}"):
+        raise InputError("Snakemake takes { } for a wildcard. Give the file a path without them.")
     network = read_network(Path(str(entry.file)).expanduser())
     target = network.find(entry.target, "target")
     for node in network.nodes:

@@ -19,7 +19,7 @@ def traits(population: Population, recipe: Recipe | None, truth: Truth) -> Measu
         "most_states": net.graph.sizes.max(),
         "concentration": recipe.concentration if recipe else np.nan,
         "place": design.PLACES.index(place),
-        "rarest": truth.shares.min(),
+        "rarest": truth.shares[truth.shares > 0].min(),  # of the states that can occur
         "baseline_error": 1 - truth.shares.max(),
         "exact": len(truth.parts) == 1,
         "least_error": np.mean(truth.losses([net])["error"]),
