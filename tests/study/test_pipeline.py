@@ -191,6 +191,15 @@ def test_a_file_of_ones_own_is_run_alone_and_again_when_it_changes(fresh):
     assert fresh.jobs("networks", "--dry-run")["network_batch"] == 2
 
 
+def test_the_large_study_asks_for_what_the_docs_say(fresh):
+    shutil.copy(fresh.root / "configs/large.yaml", fresh.path / "study.yaml")
+    said = fresh.run("--dry-run")
+    minutes, megabytes = (
+        list(map(int, re.findall(rf"{name}=(\d+)", said))) for name in ("runtime", "mem_mb")
+    )
+    assert 450 < len(minutes) < 550 and max(minutes) <= 600 and max(megabytes) <= 2000
+
+
 def test_another_network_gets_no_verdict_on_the_paper(finished):
     for name in ("paper_claims", "cpu_time_claim", "paper_bands", "paper_error"):
         assert finished.table(name).empty

@@ -4,10 +4,11 @@ PLANS = STUDY.plans
 
 
 def network_seconds(wildcards):
-    """About how long a job takes on a slow node. Leave-one-out under a search grows as n squared."""
+    """About how long a job takes. Searches grow as nodes squared, their leave-one-out as n squared."""
     plan, n = PLANS[wildcards.family], size(wildcards)
     entry = plan.entry
-    searches = entry.search_replicates * (entry.search_repeats * (0.1 + n / 1e4) + (n / 2e3) ** 2)
+    search = entry.search_repeats * (0.015 + n / 2e5) + (n / 7e3) ** 2  # at 25 nodes
+    searches = entry.search_replicates * search * max(1, plan.nodes / 25) ** 2
     seconds = entry.replicates * entry.repeats * (0.003 + n / 1e6) + searches
     return min(plan.per_job, entry.count) * seconds * (30 if entry.missing else 1)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,15 @@ class Plan:
     @property
     def files(self) -> list[Path]:
         return [Path(self.entry.file).expanduser()] if self.entry.file else []
+
+    @cached_property
+    def nodes(self) -> float:
+        """Of a typical network, by which a job's time is judged."""
+        if self.entry.random:
+            return sum(self.entry.random.nodes) / 2
+        from kfoldbn.io.networks import read_network  # see `_check_file`
+
+        return len(read_network(*self.files).nodes)
 
     @property
     def digests(self) -> list[str]:
