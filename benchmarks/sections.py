@@ -136,7 +136,7 @@ def library(bench: Bench) -> Rows:
             for job in (small, usual, wide, Job("", MILLION, 10))
         ),
         ("Hartemink from 100 states", replace(usual, **cut, initial_states=100), R),
-        *(("cv, defaults", job, EXACT) for job in (small, usual, wide)),
+        *(("cv", job, EXACT) for job in (small, usual, wide)),
         *(
             ("cv, with intervals", replace(job, intervals=True), EXACT)
             for job in (small, usual, wide)
