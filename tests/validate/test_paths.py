@@ -54,6 +54,16 @@ def test_both_paths_equal_each_other_and_brute_force(seed):
     np.testing.assert_allclose(refitted.probabilities[1], posteriors, atol=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_small_folds_of_many_cases_change_the_priors_just_where_refitting_does(seed):
+    rng = np.random.default_rng(seed)
+    data = sample(rng, dag := random_dag(rng, 25, 2), 400, missing=[0, 0.02][seed % 2])
+    weights = [None, None, rng.uniform(0.2, 2, len(data))][seed % 3]
+    k = [400, 200][seed // 6]
+    result = kfoldbn.cross_validate(data, dag, "X9", k, repeats=1, em=False, weights=weights)
+    assert_equal_tallies(*both_paths(result, 1))
+
+
 @pytest.mark.parametrize("method", ["hartemink", "quantile", "interval"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_paths_agree_where_folds_have_fewer_bins_than_asked(method, seed):

@@ -70,12 +70,31 @@ def forget(cases: float, count: float, total: float, size: int, likelihoods: Flo
 
 
 @hot
-def choose(tables: Tables, node: Index, likelihoods: Floats) -> None:
-    """Give the node the prior whose weight is likeliest."""
+def _likeliest(likelihoods: Floats) -> int:
     best = 0
     for choice in range(1, _CHOICES):
         best = choice if likelihoods[choice] > likelihoods[best] else best
-    tables.priors[node] = WEIGHTS[best] / tables.layout[node]["size"]
+    return best
+
+
+@hot
+def choose(tables: Tables, node: Index, likelihoods: Floats) -> None:
+    """Give the node the prior whose weight is likeliest."""
+    tables.priors[node] = WEIGHTS[_likeliest(likelihoods)] / tables.layout[node]["size"]
+
+
+@hot
+def firmness(likelihoods: Floats) -> float:
+    """The least slope against the weight that, added to the likelihoods, changes the choice.
+
+    Forgetting a case of a cell that keeps c others adds a slope of at most 1 / c.
+    """
+    best, least = _likeliest(likelihoods), np.inf
+    for choice in range(_CHOICES):
+        if choice != best:
+            lead = likelihoods[best] - likelihoods[choice]
+            least = min(least, lead / abs(WEIGHTS[best] - WEIGHTS[choice]))
+    return least
 
 
 @apart

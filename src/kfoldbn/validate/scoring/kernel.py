@@ -40,7 +40,7 @@ class Scratch(NamedTuple):
     bounds: Ints
     signals: Ints
     memo: Memo
-    likelihoods: Floats  # [table, weight] of the priors, for all cases; and a spare row
+    tuned: removal.Tuned
 
 
 @hot
@@ -70,7 +70,7 @@ def score_folds(
     setup: Setup, graph: Graph, whole: Tables, cases: Partitions, scratch: Scratch, tallies: Tallies
 ) -> None:
     """Add each fold's scores to the tallies."""
-    large, left, slots, pending, space, order, bounds, signals, memo, likelihoods = scratch
+    large, left, slots, pending, space, order, bounds, signals, memo, tuned = scratch
     small = cases.subtract and not large
     wanted, weights, query_of = setup.wanted, cases.weights, setup.queries.group_of
     each_case = wanted.zero_share or wanted.case_losses or len(setup.marginals.starts) > 0
@@ -81,7 +81,7 @@ def score_folds(
     few = (200 if weighted else 4) * cases.cells.size < len(whole.counts) * cases.folds
     tuned_by_case = wanted.tuning and small and few and not cases.recount
     if tuned_by_case:
-        tune_tables(whole, memo, likelihoods)
+        removal.tune_whole(whole, memo, tuned)
     target_column = 0
     for column, node in enumerate(whole.nodes):
         if node == setup.target:
@@ -103,11 +103,11 @@ def score_folds(
             fold = order[bounds[number + 1] : bounds[number + 2]]
             tables = Tables(left[number if large else 0], *whole[1:])
             if small and tuned_by_case:
-                removal.take_out_and_tune(tables, cases, fold, likelihoods, likelihoods[-1])
+                removal.take_out_and_tune(tables, cases, fold, tuned)
             elif small:
                 removal.take_out(tables, cases, fold)
             if wanted.tuning and not tuned_by_case:
-                tune_tables(tables, memo, likelihoods)
+                tune_tables(tables, memo, tuned.likelihoods)
             fill_chances(tables)
 
             if wanted.log_loss:

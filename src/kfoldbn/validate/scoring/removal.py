@@ -6,7 +6,7 @@ import numpy as np
 
 from kfoldbn.arrays import Codes, Floats, Indices, Ints, Labels
 from kfoldbn.jit import hot
-from kfoldbn.learn.parameters.tuning import choose, forget
+from kfoldbn.learn.parameters.tuning import WEIGHTS, Memo, choose, firmness, forget, tune_tables
 from kfoldbn.network.tables import SINK, Tables, sum_rows
 
 
@@ -88,19 +88,49 @@ def put_back(tables: Tables, whole: Floats, cases: Partitions, fold: Indices) ->
             tables.counts[cell], tables.counts[total] = whole[cell], whole[total]
 
 
+class Tuned(NamedTuple):
+    """The priors that all the cases choose, by table."""
+
+    likelihoods: Floats  # [table, weight]; and a spare row
+    priors: Floats
+    firmness: Floats
+
+
+def new_tuned(tables: int) -> Tuned:
+    return Tuned(np.empty((tables + 1, len(WEIGHTS))), np.empty(tables), np.empty(tables))
+
+
 @hot
-def take_out_and_tune(
-    tables: Tables, cases: Partitions, fold: Indices, whole: Floats, likelihoods: Floats
-) -> None:
-    """As `take_out`, and choose each prior from the `whole` likelihoods less their part."""
+def tune_whole(tables: Tables, memo: Memo, tuned: Tuned) -> None:
+    tune_tables(tables, memo, tuned.likelihoods)
+    for column, node in enumerate(tables.nodes):
+        tuned.priors[column] = tables.priors[node]
+        tuned.firmness[column] = firmness(tuned.likelihoods[column])
+
+
+@hot
+def take_out_and_tune(tables: Tables, cases: Partitions, fold: Indices, tuned: Tuned) -> None:
+    """As `take_out`, and choose each prior from the whole's likelihoods less the fold's part."""
+    likelihoods, taken = tuned.likelihoods[-1], 0.0
+    for case in fold:
+        taken += np.ceil(cases.removed[case])
     for column in range(np.uint64(cases.cells.shape[1])):
-        node = tables.nodes[column]
-        copy(whole[column], likelihoods)
+        node, fewest = tables.nodes[column], np.inf
+        for case in fold:
+            fewest = min(fewest, tables.counts[cases.cells[case, column]])
+        # Among many cases, a few seldom can change the choice, and the logarithms are dear.
+        firm = taken < tuned.firmness[column] * (fewest - taken)
+        if not firm:
+            copy(tuned.likelihoods[column], likelihoods)
         for case in fold:
             cell, removed = cases.cells[case, column], cases.removed[case]
             if cell != SINK:
                 total, size = tables.total_of[cell], tables.layout[node]["size"]
                 tables.counts[cell] -= removed
                 tables.counts[total] -= removed
-                forget(removed, tables.counts[cell], tables.counts[total], size, likelihoods)
-        choose(tables, node, likelihoods)
+                if not firm:
+                    forget(removed, tables.counts[cell], tables.counts[total], size, likelihoods)
+        if firm:
+            tables.priors[node] = tuned.priors[column]
+        else:
+            choose(tables, node, likelihoods)

@@ -5,7 +5,7 @@ import numpy as np
 from kfoldbn import limits
 from kfoldbn.arrays import Indices, Ints, Labels
 from kfoldbn.data.dataset import Dataset
-from kfoldbn.learn.parameters.tuning import WEIGHTS, thread_memo
+from kfoldbn.learn.parameters.tuning import thread_memo
 from kfoldbn.network.graph import Graph, parents_of
 from kfoldbn.network.inference import new_workspace
 from kfoldbn.network.plans import NO_PLANS, plan_marginals, plan_posteriors
@@ -14,7 +14,7 @@ from kfoldbn.network.tables import Tables, cells_of
 from kfoldbn.validate.scoring.case_loss import new_pending
 from kfoldbn.validate.scoring.kernel import Scratch, Setup, score_folds
 from kfoldbn.validate.scoring.predictions import new_slots
-from kfoldbn.validate.scoring.removal import Partitions
+from kfoldbn.validate.scoring.removal import Partitions, new_tuned
 from kfoldbn.validate.scoring.tallies import SUMMED, Tallies, Wanted, new_tallies
 
 _FEW_CASES = 1000  # which are answered sooner than the alike among them are found
@@ -79,7 +79,7 @@ class Scorer:
             bounds=np.empty(cases.folds + 2, np.int64),
             signals=signals,
             memo=thread_memo(),
-            likelihoods=np.empty((len(tables.nodes) + 1, len(WEIGHTS))),
+            tuned=new_tuned(len(tables.nodes)),
         )
         setup = self.setup._replace(wanted=wanted)
         asked = 0 if setup.from_parents or not wanted.predictions else setup.queries.work
