@@ -63,7 +63,7 @@ def study(bench: Bench) -> Rows:
             "snakemake",
             target,
             "--cores",
-            "8",
+            "all",  # more jobs than cores would inflate each one's CPU time
             "--directory",
             str(folder),
         ]

@@ -78,7 +78,7 @@ def _measure(
         measured = Measured(tallies, ranks, baseline, training_error, positive, beta)
     index = pd.RangeIndex(repeats, name="repeat")
     scores = pd.DataFrame(compute(names, measured, repeats), index, names, copy=False)
-    return with_case_scores(Result(scores, problem, splitter, pairing, measured, left_out))
+    return with_case_scores(Result(scores, problem, splitter, pairing, measured, left_out), names)
 
 
 def _baseline(problem: Problem, splitter: Splitter) -> Baseline:

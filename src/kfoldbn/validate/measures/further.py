@@ -31,9 +31,9 @@ def further_scores(result: "Result", names: Collection[str] = FURTHER_METRICS) -
     return pd.DataFrame({n: columns[n] for n in names if n in columns}, result.scores.index)
 
 
-def with_case_scores(result: "Result") -> "Result":
-    """With the scores filled in that the tallies alone cannot give."""
-    if not (names := [name for name in CASE_METRICS if name in result.scores]):
+def with_case_scores(result: "Result", asked: Collection[str]) -> "Result":
+    """With those of the `asked` scores filled in that the tallies alone cannot give."""
+    if not (names := [name for name in CASE_METRICS if name in asked]):
         return result
     scores = further_scores(result, names)
     lacking = [name for name in names if name not in scores]
