@@ -63,7 +63,7 @@ def study(bench: Bench) -> Rows:
             "snakemake",
             target,
             "--cores",
-            "all",  # more jobs than cores would inflate each one's CPU time
+            "8",
             "--directory",
             str(folder),
         ]

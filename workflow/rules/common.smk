@@ -8,12 +8,18 @@ import re
 import sys
 from math import ceil
 
+from snakemake.utils import available_cpu_count
+
 from kfoldbn.errors import InputError
 from kfoldbn.study.config import load_study
 from kfoldbn.study.steps import step
 from kfoldbn.study.recovery import join_run
 
 join_run()  # the rules are read before Snakemake looks for a lock
+
+# Jobs that take turns on one core spoil each other's caches, and the run takes a third longer.
+if workflow.resource_settings.nodes is None and workflow.resource_settings.cores:
+    workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
 
 
 def stop(message):
