@@ -17,7 +17,7 @@ from kfoldbn.study.recovery import join_run
 
 join_run()  # the rules are read before Snakemake looks for a lock
 
-# Jobs that take turns on one core spoil each other's caches, and the run takes a third longer.
+# Jobs that take turns on one core gain nothing, and take more memory and CPU time in all.
 if workflow.resource_settings.nodes is None and workflow.resource_settings.cores:
     workflow.register_resource("_cores", min(workflow.cores, available_cpu_count()))
 
