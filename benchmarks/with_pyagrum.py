@@ -47,18 +47,14 @@ def cv(spec: Spec) -> Parts:
 
 
 def search(spec: Spec) -> Parts:
-    """The searches alone."""
+    """Hill-climbing: the searches alone."""
     data = pd.read_parquet(spec.parquet)
     training = data.iloc[len(data) // spec.k :]
 
     def learn() -> None:
         learner = pyagrum.BNLearner(training)
         learner.useScoreBIC()
-        (
-            learner.useGreedyHillClimbing
-            if spec.search == "hc"
-            else learner.useLocalSearchWithTabuList
-        )()
+        learner.useGreedyHillClimbing()
         learner.learnDAG()
 
     return [(learn, spec.k * spec.repeats)]

@@ -9,7 +9,7 @@ from pages import svg_labels
 from kfoldbn import DataWarning, cross_validate, write_figures
 from kfoldbn.network.dag import Network
 from kfoldbn.report.figures.curves import thinned
-from kfoldbn.report.figures.networks import among, markov_blanket
+from kfoldbn.report.figures.networks import among
 from kfoldbn.report.figures.of_result import Figures
 from kfoldbn.report.style import wrapped
 from kfoldbn.report.view import View
@@ -81,7 +81,7 @@ def test_a_large_network_gets_a_figure_of_the_targets_blanket(report):
     page = report(cross_validate(data, chain, "x5", repeats=1))
     assert page.labels("markov-blanket") == ["x4", "x5", "x6"]
     network = Network.from_model_string("[a][b|a][t|b][c][d|t:c][e|d]")
-    assert among(network, markov_blanket(network, "t")).model_string == "[b][t|b][c][d|t:c]"
+    assert among(network, network.markov_blanket("t")).model_string == "[b][t|b][c][d|t:c]"
 
 
 def test_another_font_draws_what_ours_lacks(tmp_path):

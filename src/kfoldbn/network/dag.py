@@ -143,6 +143,11 @@ class Network:
         object.__setattr__(network, "variables", {**self.variables, **variables})
         return network
 
+    def markov_blanket(self, target: str) -> set[str]:
+        """The target with its parents, its children and their other parents."""
+        families = [(node, *parents) for node, parents in self.parents.items()]
+        return {node for family in families if target in family for node in family}
+
     def without(self, nodes: Collection[str]) -> Self:
         """Their arcs go too, and a note says so."""
         if not nodes:

@@ -195,7 +195,7 @@ def _scores(
     if problem and "log_loss" in others:
         nodes = plural(len(problem.dataset.names), "node")
         others["log_loss"] = Headline(f"Log-loss of the whole case ({nodes})", "baseline_log_loss")
-    for name, (label, baseline, _) in (HEADLINES | others).items():
+    for name, (label, baseline) in (HEADLINES | others).items():
         if name in mean:
             level = mean.get(baseline) if isinstance(baseline, str) else baseline
             shown = partial(_number, digits=_digits(mean[name]) if name == "rmse" else 3)

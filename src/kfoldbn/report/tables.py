@@ -69,7 +69,7 @@ def further(view: View, mean: dict[str, float]) -> pd.DataFrame:
 def _with_baselines(metrics: dict[str, Headline], mean: dict[str, float]) -> pd.DataFrame:
     rows = {
         name: (label, mean[name], mean[level] if isinstance(level, str) else level)
-        for name, (label, level, _) in metrics.items()
+        for name, (label, level) in metrics.items()
         if name in mean
     }
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["label", "score", "baseline"])

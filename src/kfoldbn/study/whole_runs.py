@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kfoldbn.arrays import Ints, Labels
 from kfoldbn.network.dag import Network
 from kfoldbn.study.files import read_states, write_csv
 from kfoldbn.study.refit import refitted
@@ -17,7 +16,7 @@ from kfoldbn.study.scoring import paper_protocol
 from kfoldbn.validate.engine import Engine
 from kfoldbn.validate.metrics import work_for
 from kfoldbn.validate.problem import Problem
-from kfoldbn.validate.splits import Splitter, k_fold
+from kfoldbn.validate.splits import Splitter, k_fold, other_folds
 
 # The most folds of a run that is timed. Our own refitting is also timed at the largest k.
 _BY_PGMPY, _BY_US = 50, 500
@@ -29,13 +28,9 @@ def _seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.process_time() - start
 
 
-def _other_cases(labels: Labels, repeat: int, fold: int) -> Ints:
-    return np.flatnonzero(labels != fold)
-
-
 def refit_and_score(problem: Problem, splitter: Splitter, metric: str) -> float:
     """One repeat. With its training rows spelled out, the engine cannot subtract."""
-    spelled_out = replace(splitter, training=partial(_other_cases, splitter.partition()))
+    spelled_out = replace(splitter, training=partial(other_folds, splitter.partition()))
     return float(Engine(problem, work_for([metric])).scores(spelled_out, 1, [metric]).item())
 
 

@@ -103,11 +103,10 @@ def exact_error(problem: Problem, k: int | str) -> float:
     rows, repeated = np.unique(rivals, axis=0, return_counts=True)
     shares = repeated * (rows[:, 0] + 1) / counts.sum()
     nodes, weights = np.polynomial.legendre.leggauss((states + 1) // 2)
+    n = int(cases.weights.sum())
     right = sum(
-        chance
-        * shares
-        @ chances_right(rows, int(cases.weights.sum()) - 1, size - 1, (nodes + 1) / 2, weights / 2)
-        for size, chance in _fold_sizes(int(cases.weights.sum()), k)
+        chance * shares @ chances_right(rows, n - 1, size - 1, (nodes + 1) / 2, weights / 2)
+        for size, chance in _fold_sizes(n, k)
     )
     return float(np.clip(1 - right, 0, 1))
 
@@ -121,10 +120,11 @@ def exact_log_loss(problem: Problem, k: int | str) -> float:
     node = tables.layout["end"].searchsorted(cells, side="right")
     is_total, counts = tables.total_of[cells] == cells, tables.counts[cells].astype(np.int64)
     priors = tables.priors[node] * np.where(is_total, tables.layout["size"][node], 1)
-    shares = np.where(is_total, counts, -counts) / int(cases.weights.sum())
+    n = int(cases.weights.sum())
+    shares = np.where(is_total, counts, -counts) / n
     return float(
         sum(
-            chance * shares @ mean_logs(counts - 1, priors, int(cases.weights.sum()) - 1, size - 1)
-            for size, chance in _fold_sizes(int(cases.weights.sum()), k)
+            chance * shares @ mean_logs(counts - 1, priors, n - 1, size - 1)
+            for size, chance in _fold_sizes(n, k)
         )
     )

@@ -153,15 +153,11 @@ def listed_splitter(pairs: Sequence[Pair], description: str) -> tuple[Splitter, 
     if not partitions:
         raise InputError("There are no folds in the list.")
     labels, complements = np.array(partitions), all((train ^ test).all() for train, test in pairs)
-    folds, training = (
-        int(labels.max()) + 1,
-        None if complements else partial(_listed_rows, trainings),
-    )
+    folds = int(labels.max()) + 1
     regular = len(trainings) == folds * len(labels)  # or else some repeat has an empty fold
-    training = training if regular else partial(_listed_rows, trainings)
-    return Splitter(
-        partial(_listed_labels, labels), folds, description, len(labels) == 1, training=training
-    ), len(labels)
+    training = None if complements and regular else partial(_listed_rows, trainings)
+    dealt = partial(_listed_labels, labels)
+    return Splitter(dealt, folds, description, len(labels) == 1, training=training), len(labels)
 
 
 def _listed_labels(labels: Labels, repeats: range) -> Labels:

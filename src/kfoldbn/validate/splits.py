@@ -132,6 +132,11 @@ def hold_out(
     )
 
 
+def other_folds(labels: Labels, _: int, fold: int) -> Ints:
+    """A `Splitter.training` that spells out the cases of all the other folds."""
+    return np.flatnonzero((labels != fold) & (labels != TRAINING))
+
+
 def same(labels: Labels, repeats: range) -> Labels:
     return labels[None].repeat(len(repeats), axis=0)
 

@@ -5,7 +5,7 @@ row is kept as each cell's `prior`. A row that came with the network is counted 
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from numbers import Real
@@ -93,13 +93,6 @@ class Estimator:
             "counting": self.experience or 1,
         }
         return np.asarray(weights.get(self.name, 0) / graph.sizes, float)
-
-    def with_prior(self, net: BayesNet) -> BayesNet:
-        """The same counts under this estimator, whose prior is uniform."""
-        tables = net.counts._replace(priors=self.priors(net.graph))
-        if self.tuned:
-            tune(tables)
-        return replace(net, counts=tables)
 
     @cached_property
     def _starts(self) -> dict[int, Floats | str]:

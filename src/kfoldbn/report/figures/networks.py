@@ -52,12 +52,6 @@ def with_support(view: View) -> tuple[Network, dict[Arc, Support]]:
     return network, support
 
 
-def markov_blanket(network: Network, target: str) -> set[str]:
-    """The target with its parents, its children and their other parents."""
-    families = [(node, *parents) for node, parents in network.parents.items()]
-    return {node for family in families if target in family for node in family}
-
-
 def among(network: Network, nodes: set[str]) -> Network:
     """These nodes, and the arcs between them."""
     return Network(

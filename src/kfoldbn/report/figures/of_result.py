@@ -87,7 +87,7 @@ class Figures:
         draw = partial(networks.network_figure, view, support=support)
         plots = [Plot("network", "The network", partial(draw, network))]
         if question := view.problem.question:
-            near = networks.markov_blanket(view.network, question.target)
+            near = view.network.markov_blanket(question.target)
             if len(network.nodes) > max(_MANY_NODES, 2 * len(near)):
                 part = partial(draw, networks.among(network, near))
                 plots.append(Plot("markov-blanket", "The target and its neighbours", part))

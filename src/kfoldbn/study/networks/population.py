@@ -120,8 +120,7 @@ class Truth:
     def _bearing(self, model: BayesNet) -> set[str]:
         """What the model's posterior depends on: the Markov blanket, if all of it is known."""
         target, evidence = self.question.target, set(self._evidence(model))
-        families = ({node, *parents} for node, parents in model.network.parents.items())
-        blanket = set().union(*(family for family in families if target in family)) - {target}
+        blanket = model.network.markov_blanket(target) - {target}
         return blanket if blanket <= evidence and self._complete else evidence
 
     def losses(self, members: Sequence[BayesNet]) -> dict[str, list[float]]:

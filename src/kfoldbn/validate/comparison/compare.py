@@ -104,7 +104,8 @@ def compare(
 def _means(entrant: Entrant, design: Design) -> dict[str, float]:
     if entrant.result is None:
         return design.means(entrant.answer, entrant.metrics)
-    means = {name: headline_means(entrant.result)[name] for name in entrant.metrics}
+    every = headline_means(entrant.result)
+    means = {name: every[name] for name in entrant.metrics}
     if "auc" in means and design.pairing and design.pairing.sampled:  # the same sample for all
         means |= design.means(entrant.answer, ["auc"])
     return means

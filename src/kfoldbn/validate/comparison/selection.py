@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from kfoldbn.arrays import Ints, Labels
+from kfoldbn.arrays import Ints
 from kfoldbn.errors import InputError
 from kfoldbn.validate import splits
 from kfoldbn.validate.answers import Answerer, Answers
@@ -73,9 +73,5 @@ class Selection:
             dealt.folds,
             "inner folds",
             fixed=True,
-            training=partial(_others, labels),
+            training=partial(splits.other_folds, labels),
         )
-
-
-def _others(labels: Labels, _: int, fold: int) -> Ints:
-    return np.flatnonzero((labels != fold) & (labels != TRAINING))
